@@ -1,0 +1,1 @@
+"""The hypothesis class, its named families and its readers."""
