@@ -1,0 +1,26 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+.PHONY: check test lint
+
+check: .venv/runtime.stamp
+	@$(BIN)/littlestone check
+
+test: lint
+	$(BIN)/pytest -q -n auto
+
+lint: .venv/dev.stamp
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+.venv/runtime.stamp: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(INSTALL) -e .
+	@touch $@
+
+.venv/dev.stamp: .venv/runtime.stamp
+	$(INSTALL) -e '.[dev]'
+	@touch $@

@@ -1,0 +1,1 @@
+"""The `littlestone` command: arguments into calls, a file for each subcommand."""

@@ -1,0 +1,38 @@
+"""What the subcommands share: options, output and progress."""
+
+import math
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+
+from verify.display import plain
+from verify.report.json_output import Json, dumps
+
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+
+def positive_seconds(value: float | None) -> float | None:
+    """A typer callback for `--timeout`."""
+    if value is not None and not (math.isfinite(value) and value > 0):
+        raise typer.BadParameter("it must be a positive number of seconds")
+    return value
+
+
+def print_json(body: Json) -> None:
+    print(dumps(body))
+
+
+@contextmanager
+def progress(message: str) -> Iterator[Callable[[str], None]]:
+    """A spinner on standard error, if that is a terminal. Yields a way to change its text."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    with Console(stderr=True).status(Text(plain(message))) as status:
+        yield lambda text: status.update(Text(plain(text)))

@@ -1,0 +1,80 @@
+"""The entry point: it registers the subcommands and turns failures into exit codes."""
+
+import io
+import os
+import sys
+from typing import Annotated, NoReturn
+
+import typer
+
+from verify.cli.common import print_json
+from verify.display import plain
+from verify.errors import InputError, InternalError, LimitError, LittlestoneError
+
+INTERRUPTED = 130
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"littlestone {version('littlestone-verify')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """A checker for learning theory: proofs, dimensions and output laws."""
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command line and give its exit code."""
+    try:
+        code = app(arguments or ["--help"], prog_name="littlestone", standalone_mode=False)
+        sys.stdout.flush()
+        return int(code or 0) if arguments else InputError.exit_code
+    except (KeyboardInterrupt, typer.Abort):
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return INTERRUPTED
+    except Exception as error:
+        return _report(_as_ours(error), as_json="--json" in arguments)
+
+
+def _as_ours(error: Exception) -> LittlestoneError:
+    if isinstance(error, LittlestoneError):
+        return error
+    if isinstance(error, MemoryError):
+        return LimitError("the machine ran out of memory")
+    # typer has moved the class of its usage errors between releases; the method has stayed.
+    if hasattr(error, "format_message"):
+        return InputError(f"{error.format_message()} (see --help)")
+    if os.environ.get("LITTLESTONE_DEBUG"):
+        raise error
+    return InternalError(
+        f"internal fault, {type(error).__name__}: {error}; "
+        "set LITTLESTONE_DEBUG=1 for a traceback to report"
+    )
+
+
+def _report(error: LittlestoneError, as_json: bool) -> int:
+    place = error.place
+    print(plain(f"{place or 'littlestone'}: error: {error.cause}"), file=sys.stderr)
+    if as_json:
+        file, line = (place.file, place.line or None) if place else (None, None)
+        print_json({"error": {"message": error.cause, "file": file, "line": line}})
+    return error.exit_code

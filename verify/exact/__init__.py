@@ -1,0 +1,1 @@
+"""Rationals and enclosures. Only this package sets ball precision or compares balls."""

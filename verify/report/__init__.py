@@ -1,0 +1,1 @@
+"""Results into terminal text and JSON. Nothing here computes."""

@@ -1,0 +1,23 @@
+"""The shapes that every command's JSON shares."""
+
+import json
+from typing import Any
+
+from verify.exact.number import Number, decimal_text
+from verify.exact.rationals import fraction_text
+
+FORMAT = 1
+
+Json = dict[str, Any]
+
+
+def number_json(number: Number) -> Json:
+    return {
+        "exact": None if number.exact is None else fraction_text(number.exact),
+        "lo": decimal_text(number.lo),
+        "hi": decimal_text(number.hi),
+    }
+
+
+def dumps(body: Json) -> str:
+    return json.dumps({"format": FORMAT, **body}, indent=2)

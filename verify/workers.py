@@ -1,0 +1,93 @@
+"""Running jobs in processes that can be killed, under a time and a memory limit."""
+
+import math
+import multiprocessing
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import Any, TypeVar, cast
+
+from pebble import ProcessExpired, concurrent
+
+Result = TypeVar("Result")
+
+DEFAULT_MEMORY = 900 * 2**20
+# Far past any real job, and small enough for every system's timers.
+_LONGEST_WAIT = 1e6
+
+
+@dataclass(frozen=True)
+class Stopped:
+    """Stands for the result of a job that did not finish."""
+
+    reason: str
+
+
+def core_count() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def start(
+    job: Callable[..., Result], *arguments: Any, seconds: float, memory: int = DEFAULT_MEMORY
+) -> Future[Result]:
+    """Start `job(*arguments)` in a fresh process. Cancelling the future kills it.
+
+    `memory` is what the job may add to the process, in bytes. It is enforced on Linux.
+    """
+    # A fork inherits the imported solvers, which take longer to load than most jobs run.
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    seconds = min(seconds, _LONGEST_WAIT)
+    options: dict[str, Any] = {"timeout": seconds, "context": context}
+    launch = concurrent.process(**options)(_limited)
+    with warnings.catch_warnings():
+        # The only other threads wait on pipes or draw progress, and the child uses neither.
+        warnings.filterwarnings("ignore", ".*multi-threaded.*fork", DeprecationWarning)
+        return cast("Future[Result]", launch(job, arguments, seconds, memory))
+
+
+def finish(future: Future[Result]) -> Result | Stopped:
+    """Wait for a job. Its own exceptions are raised again here."""
+    try:
+        return future.result()
+    except TimeoutError:
+        return Stopped("the time limit was reached")
+    except MemoryError:
+        return Stopped("the memory limit was reached")
+    except ProcessExpired:
+        return Stopped("the worker process died, most likely at the memory limit")
+    finally:
+        future.cancel()
+
+
+def run(
+    job: Callable[..., Result], *arguments: Any, seconds: float, memory: int = DEFAULT_MEMORY
+) -> Result | Stopped:
+    return finish(start(job, *arguments, seconds=seconds, memory=memory))
+
+
+def _limited(
+    job: Callable[..., Result], arguments: tuple[Any, ...], seconds: float, memory: int
+) -> Result:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform == "linux":
+        import resource
+
+        with open("/proc/self/statm") as statm:
+            in_use = int(statm.read().split()[0]) * resource.getpagesize()
+        # The CPU limit ends a worker whose parent was killed before it could.
+        cpu_seconds = math.ceil(seconds) * core_count() + 5
+        for kind, limit in (
+            (resource.RLIMIT_AS, in_use + memory),
+            (resource.RLIMIT_CPU, cpu_seconds),
+            (resource.RLIMIT_CORE, 0),
+        ):
+            hard = resource.getrlimit(kind)[1]
+            soft = limit if hard == resource.RLIM_INFINITY else min(limit, hard)
+            resource.setrlimit(kind, (soft, hard))
+    return job(*arguments)
