@@ -6,18 +6,30 @@ from typing import TYPE_CHECKING, Any
 from verify.errors import InputError, InternalError, LimitError, LittlestoneError
 
 if TYPE_CHECKING:
+    from verify.classes.hypothesis_class import HypothesisClass
+    from verify.classes.load import load_class
+    from verify.dimensions.api import dim
+    from verify.dimensions.result import Dimensions
     from verify.exact.number import Number
 
 __all__ = [
+    "Dimensions",
+    "HypothesisClass",
     "InputError",
     "InternalError",
     "LimitError",
     "LittlestoneError",
     "Number",
+    "dim",
+    "load_class",
 ]
 
 # Loaded on first use, so that no command pays for another's solvers.
 _HOMES = {
+    "Dimensions": "dimensions.result",
+    "HypothesisClass": "classes.hypothesis_class",
+    "dim": "dimensions.api",
+    "load_class": "classes.load",
     "Number": "exact.number",
 }
 

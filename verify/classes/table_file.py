@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +17,8 @@ from verify.files import read_text
 MAX_BYTES = 32 * 2**20
 
 _BITS = frozenset("01")
+# Spreadsheets and numpy write a bit as 1.0 or 1.000e+00.
+_DECIMAL_BIT = re.compile(r"[01](?:[.,]0+)?(?:[eE][+-]?0+)?")
 _SEPARATORS = ",;\t"
 # A cell like this is a damaged value. Taking it for a name would silently lose a row or column.
 _NOT_NAMES = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "true", "false"})
@@ -42,17 +45,29 @@ def read_table(
     return replace(loaded, reading=", ".join(reading))
 
 
+def _tidy(cell: str) -> str:
+    return cell[0] if _DECIMAL_BIT.fullmatch(cell) else cell
+
+
+def _separator(text: str) -> str:
+    # The last line holds data, while a header may hold any punctuation.
+    last_line = re.sub(r'"[^"]*"', "", text.rstrip().rpartition("\n")[2])
+    mark = max(_SEPARATORS, key=lambda mark: (last_line.count(mark), text.count(mark)))
+    last_words = [_tidy(word) for word in last_line.split()[-2:]]
+    spaced_bits = len(last_words) == 2 and _BITS.issuperset(last_words)
+    return " " if spaced_bits and mark not in last_line else mark
+
+
 def _split(text: str, path: Path) -> list[_Row]:
     """The rows that are not blank, all of one length."""
-    # The last line holds data, while a header may hold any punctuation.
-    last_line = text.rstrip().rpartition("\n")[2].rpartition('"')[2] or text.partition("\n")[0]
-    separator = max(_SEPARATORS, key=lambda mark: (last_line.count(mark), text.count(mark)))
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    separator = _separator(text)
+    lines = (line.strip(" \n") + "\n" for line in io.StringIO(text))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     rows: list[_Row] = []
     line = 1
     try:
         for raw in reader:
-            cells = list(map(str.strip, raw))
+            cells = [cell if cell in _BITS else _tidy(cell.strip()) for cell in raw]
             if any(cells):
                 rows.append(_Row(line, cells))
             line = reader.line_num + 1
@@ -60,6 +75,9 @@ def _split(text: str, path: Path) -> list[_Row]:
         raise InputError(f"this is not a CSV table: {error}", Place(str(path), line)) from None
     if not rows:
         raise InputError("the table is empty")
+    if all(len(row.cells) == 1 and _BITS.issuperset(row.cells[0]) for row in rows):
+        rows = [_Row(row.line, list(row.cells[0])) for row in rows]
+    rows = _without_titles(rows)
     first = rows[0]
     for row in rows:
         if len(row.cells) != len(first.cells):
@@ -68,6 +86,16 @@ def _split(text: str, path: Path) -> list[_Row]:
                 f"but line {first.line} has {len(first.cells):,}",
                 Place(str(path), row.line),
             )
+    return rows
+
+
+def _without_titles(rows: list[_Row]) -> list[_Row]:
+    """Skip leading lines of one text cell, above a table of several columns."""
+    for at, row in enumerate(rows):
+        if any(row.cells[1:]):
+            return rows[at:]
+        if not _is_name(row.cells[0]):
+            break
     return rows
 
 
@@ -83,15 +111,19 @@ def _counts_up(cells: Sequence[str]) -> bool:
 
 def _has_header(rows: list[_Row], dropped: set[int]) -> bool:
     titles = [cell for at, cell in enumerate(rows[0].cells) if at not in dropped]
-    if len(titles) > 1 and not titles[0] and _counts_up(titles[1:]):
-        return True
-    if len(titles) > 2 and _counts_up(titles):
-        return True
-    # The first cell says nothing: it may be a row's name.
+    if not titles:
+        return False
+    # The first cell says little: it may be a row's name.
     telling = titles[1:] or titles
     if any(map(_is_name, telling)) and _BITS.isdisjoint(telling):
         return True
-    return bool(titles) and _is_name(titles[0]) and len(telling) > 2 and _counts_up(telling)
+    # Otherwise only numbered columns make a header, and only where they cannot be a row of data.
+    if _counts_up(titles):
+        return len(titles) > 2
+    return _counts_up(telling) and (
+        titles[0].casefold() in _INDEX_TITLES
+        or (_is_name(titles[0]) and not _BITS.issuperset(telling))
+    )
 
 
 def _has_row_names(title: str | None, column: list[str]) -> bool:
@@ -110,7 +142,7 @@ def _understand(
     dropped = find_columns(drop_columns, () if _BITS.issuperset(first) else first, len(first))
     by_name = any(not str(column).strip().isdigit() for column in drop_columns)
     header = first if by_name or _has_header(rows, dropped) else None
-    body = rows[1:] if header else rows
+    body = [row for row in rows if row.cells != header]
     if not body:
         raise InputError(
             "the table has no rows of 0s and 1s under its header", Place(str(path), rows[0].line)
@@ -121,6 +153,8 @@ def _understand(
         used -= 1
     kept = [at for at in range(used) if at not in dropped]
     reading = [f"a header on line {rows[0].line}" if header else "no header"]
+    if body[0].line > 1 and not header:
+        reading.append(f"data from line {body[0].line}")
     row_names = [row.cells[kept[0]] for row in body] if len(kept) > 1 else []
     if row_names and _has_row_names(header[kept[0]] if header else None, row_names):
         reading.append(f"row names in column {kept.pop(0) + 1}")

@@ -8,12 +8,14 @@ from typing import Annotated, NoReturn
 import typer
 
 from verify.cli.common import print_json
+from verify.cli.dim import dim
 from verify.display import plain
 from verify.errors import InputError, InternalError, LimitError, LittlestoneError
 
 INTERRUPTED = 130
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(dim)
 
 
 def _show_version(asked: bool) -> None:

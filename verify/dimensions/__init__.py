@@ -1,0 +1,1 @@
+"""Dimensions of a finite class, with the evidence for them."""
