@@ -11,17 +11,23 @@ if TYPE_CHECKING:
     from verify.dimensions.api import dim
     from verify.dimensions.result import Dimensions
     from verify.exact.number import Number
+    from verify.learning.api import law, vote
+    from verify.learning.results import LawResult, VoteResult
 
 __all__ = [
     "Dimensions",
     "HypothesisClass",
     "InputError",
     "InternalError",
+    "LawResult",
     "LimitError",
     "LittlestoneError",
     "Number",
+    "VoteResult",
     "dim",
+    "law",
     "load_class",
+    "vote",
 ]
 
 # Loaded on first use, so that no command pays for another's solvers.
@@ -31,6 +37,10 @@ _HOMES = {
     "dim": "dimensions.api",
     "load_class": "classes.load",
     "Number": "exact.number",
+    "LawResult": "learning.results",
+    "VoteResult": "learning.results",
+    "law": "learning.api",
+    "vote": "learning.api",
 }
 
 

@@ -9,6 +9,8 @@ import typer
 
 from verify.cli.common import print_json
 from verify.cli.dim import dim
+from verify.cli.law import law
+from verify.cli.vote import vote
 from verify.display import plain
 from verify.errors import InputError, InternalError, LimitError, LittlestoneError
 
@@ -16,6 +18,8 @@ INTERRUPTED = 130
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(dim)
+app.command()(vote)
+app.command()(law)
 
 
 def _show_version(asked: bool) -> None:

@@ -44,7 +44,10 @@ class Number(Printable):
         return _context(_DIGITS, ROUND_CEILING).subtract(self.hi, self.lo)
 
     def __float__(self) -> float:
-        return float(self._middle(_DIGITS))
+        if self.lo.is_infinite() and self.hi.is_infinite():
+            return float("nan")
+        context = _context(_DIGITS)
+        return float(context.divide(context.add(self.lo, self.hi), 2))
 
     def approximately(self, digits: int = 10) -> str:
         """The digits that are certain, up to `digits`; a wide enclosure shows both ends."""
@@ -62,10 +65,6 @@ class Number(Printable):
             return fraction_text(exact)
         text = self.approximately()
         return text if text.startswith("[") else f"≈ {text}"
-
-    def _middle(self, digits: int) -> Decimal:
-        context = _context(digits)
-        return context.divide(context.add(self.lo, self.hi), 2)
 
 
 def _short(value: Decimal) -> str:

@@ -1,0 +1,1 @@
+"""Learners, their output laws, the vote, and the information that it carries."""

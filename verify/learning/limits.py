@@ -1,0 +1,34 @@
+"""What enumeration may cost. Steps are counted, not seconds, so every machine refuses alike.
+
+Estimates are base-10 logarithms, since those of hopeless jobs overflow a float.
+"""
+
+import math
+
+from verify.errors import LimitError
+
+MAX_STEPS = 5_000_000
+
+# Up to about this length, the interpreter costs more than the arithmetic.
+_SHORT_BITS = 2_000
+_MULTIPLICATION_EXPONENT = 1.6
+
+
+def log_multisets(kinds: int, size: int) -> float:
+    """The logarithm of the number of ways to draw `size` items of `kinds` kinds, unordered."""
+    few, many = sorted((kinds - 1, size))
+    return sum(math.log10(many + i) - math.log10(i) for i in range(1, few + 1))
+
+
+def log_arithmetic(denominator: int, power: int) -> float:
+    """The logarithm of the steps that one product of the size of `denominator**power` costs."""
+    bits = power * (denominator - 1).bit_length()
+    return _MULTIPLICATION_EXPONENT * (math.log10(_SHORT_BITS + bits) - math.log10(_SHORT_BITS))
+
+
+def require_affordable(log_steps: float, job: str, advice: str) -> None:
+    if log_steps > math.log10(MAX_STEPS):
+        estimate = f"{10 ** (log_steps % 1):.1f}e{math.floor(log_steps)}"
+        raise LimitError(
+            f"{job} would take about {estimate} steps, over the limit of {MAX_STEPS:,}; {advice}"
+        )

@@ -1,0 +1,135 @@
+"""Reading a model from a TOML file, or from a mapping of the same shape."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal, InvalidOperation
+from fractions import Fraction
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from verify.classes.load import load_class
+from verify.display import counted
+from verify.errors import InputError, Place
+from verify.files import read_text
+from verify.learning.model import Model
+from verify.learning.model_schema import DistributionTable, ModelFile, explain
+from verify.learning.toml_lines import line_of
+from verify.learning.values import brief
+from verify.learning.vote_rule import VoteRule
+
+MAX_BYTES = 2**20
+
+_POSITION = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
+_BARE_FRACTION = re.compile(r"[=,\[\s]\d+\s*/\s*\d")
+
+
+@dataclass(frozen=True)
+class _Origin:
+    """The file that a model came from, if any."""
+
+    path: Path | None = None
+    text: str = ""
+
+    def error(self, cause: str, *keys: str) -> InputError:
+        place = Place(str(self.path), line_of(self.text, keys)) if self.path else None
+        return InputError(cause, place)
+
+
+def read_model(source: str | PathLike[str] | Mapping[str, Any]) -> Model:
+    if isinstance(source, Mapping):
+        return _build(dict(source), _Origin())
+    if not isinstance(source, str | PathLike):
+        raise InputError(f"a model is a path or a dict, not {brief(source)}")
+    path = Path(source)
+    text = read_text(path, MAX_BYTES)
+    return _build(_parse(text, str(path)), _Origin(path, text))
+
+
+def _parse(text: str, file: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text, parse_float=Decimal)
+    except tomllib.TOMLDecodeError as error:
+        raise _syntax_error(str(error), text, file) from None
+    except (ValueError, InvalidOperation):
+        raise InputError("a number is too long to read", Place(file)) from None
+    except RecursionError:
+        raise InputError("brackets are nested too deeply", Place(file)) from None
+
+
+def _syntax_error(message: str, text: str, file: str) -> InputError:
+    lines = text.rstrip("\n").split("\n")
+    position = _POSITION.search(message)
+    line, column = map(int, position.groups()) if position and position[1] else (len(lines), 0)
+    cause = _POSITION.sub("", message)
+    code = lines[min(line, len(lines)) - 1].partition("#")[0]
+    hint = ""
+    if re.search("[“”‘’]", code):
+        hint = '; use straight quotes (")'
+    elif _BARE_FRACTION.search(code):
+        hint = '; a fraction needs quotes, as in "1/2"'
+    elif re.search(r"=\s*(?:[A-Za-z]|0\d)", code):
+        hint = "; names and bit strings need quotes"
+    return InputError(
+        f"not valid TOML: {cause[:1].lower()}{cause[1:]}{hint}", Place(file, line, column)
+    )
+
+
+def _build(data: dict[str, Any], origin: _Origin) -> Model:
+    try:
+        file = ModelFile.model_validate(data)
+    except ValidationError as error:
+        keys, cause = explain(error)
+        raise origin.error(cause, *keys) from None
+    hypotheses = _hypotheses(file, origin)
+    distribution, learner, vote = file.distribution, file.learner, file.vote
+    _check_distribution(distribution, hypotheses, origin)
+    rule = VoteRule(vote.k, vote.eta, vote.ties) if vote else None
+    return Model(
+        hypotheses, distribution.target, distribution.weights, learner.name, learner.n, rule
+    )
+
+
+def _hypotheses(file: ModelFile, origin: _Origin) -> tuple[str, ...]:
+    if file.source is None:
+        if file.hypotheses is None:
+            raise origin.error("the key 'class', or else 'hypotheses', is missing")
+        return tuple(dict.fromkeys(file.hypotheses))
+    if file.hypotheses is not None:
+        raise origin.error("give 'class' or 'hypotheses', not both", "hypotheses")
+    folder = origin.path.parent if origin.path else None
+    try:
+        return load_class(file.source, relative_to=folder).hypotheses
+    except InputError as error:
+        if error.place and error.place.line:
+            raise
+        raise origin.error(f"class: {error}", "class") from None
+
+
+def _check_distribution(
+    distribution: DistributionTable, hypotheses: tuple[str, ...], origin: _Origin
+) -> None:
+    target, weights = distribution.target, distribution.weights
+    if not hypotheses:
+        raise origin.error("the class is empty, so it holds no target", "class")
+    points = len(hypotheses[0])
+    for key, length, noun in (("target", len(target), "bit"), ("weights", len(weights), "number")):
+        if length != points:
+            cause = (
+                f"'{key}' has {counted(length, noun)}, but the class has {counted(points, 'point')}"
+            )
+            raise origin.error(cause, "distribution", key)
+    if target not in hypotheses:
+        nearest = min(hypotheses, key=lambda row: (int(row, 2) ^ int(target, 2)).bit_count())
+        cause = f"the target {brief(target)} is not in the class; did you mean {brief(nearest)}?"
+        raise origin.error(cause, "distribution", "target")
+    total = sum(weights, Fraction(0))
+    if total != 1:
+        rounded = abs(total - 1) < Fraction(1, 50)
+        hint = '; weights are exact, so write a third as "1/3"' if rounded else ""
+        cause = f"the weights sum to {brief(total)}, not 1{hint}"
+        raise origin.error(cause, "distribution", "weights")
