@@ -92,6 +92,18 @@ def test_file_saved_on_windows(law):
     assert law(saved, "--json").json == law(MODEL, "--json").json
 
 
+def test_hard_spaces_and_quoted_counts(law):
+    pasted = MODEL.replace(" = ", "\xa0=\xa0").replace("8", '"8"')
+    assert law(pasted, "--json").json == law(MODEL, "--json").json
+
+
+def test_too_many_version_spaces(law, monkeypatch):
+    monkeypatch.setattr("verify.learning.samples.MAX_SPACES", 2)
+    run = law(MODEL)
+    assert run.code == 3
+    assert "over 2 version spaces" in run.err
+
+
 def test_long_decimals_are_not_rounded(law):
     weights = '[0.2, 0.100000000000000000001, "0.699999999999999999999"]'
     body = law(MODEL.replace('[0.1, "0.2", "7/10"]', weights), "--json").json

@@ -18,7 +18,7 @@ def vote(
             "--weights", metavar="W,W,...", help="The law of G up to scale, such as 4,1 or 0.8,1/5."
         ),
     ],
-    k: Annotated[int, typer.Option("-k", "--k", metavar="K", help="How many times G is run.")],
+    k: Annotated[int, typer.Option("-k", metavar="K", help="How many times G is run.")],
     eta: Annotated[
         str, typer.Option("--eta", metavar="ETA", help="A winner needs a count of ETA*K/2 or more.")
     ],

@@ -25,6 +25,7 @@ from verify.learning.vote_rule import VoteRule
 MAX_BYTES = 2**20
 
 _POSITION = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
+_STRING_OR_HARD_SPACE = re.compile(r"""("[^"\n]*"|'[^'\n]*')|\xa0""")
 _BARE_FRACTION = re.compile(r"[=,\[\s]\d+\s*/\s*\d")
 
 
@@ -51,6 +52,8 @@ def read_model(source: str | PathLike[str] | Mapping[str, Any]) -> Model:
 
 
 def _parse(text: str, file: str) -> dict[str, Any]:
+    # Text pasted from a web page or a PDF has no-break spaces, which TOML refuses.
+    text = _STRING_OR_HARD_SPACE.sub(lambda match: match[1] or " ", text)
     try:
         return tomllib.loads(text, parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:

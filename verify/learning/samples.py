@@ -30,7 +30,8 @@ def conditional_laws(model: Model) -> list[Conditional]:
     spaces = VersionSpaces(model.hypotheses)
     weights = _space_weights(model, spaces)
     total = sum(weights.values())
-    size = sum(spaces.points + space.bit_count() for space in weights)
+    size = len(weights) * (spaces.points * spaces.step_cost + len(model.hypotheses) // 20)
+    size += sum(space.bit_count() for space in weights)
     require_affordable(math.log10(size), "running the learner on every sample", _ADVICE)
     merged: Counter[tuple[tuple[str, Fraction], ...]] = Counter()
     for space, weight in weights.items():
@@ -58,19 +59,19 @@ def _space_weights(model: Model, spaces: VersionSpaces) -> Counter[Space]:
     steps = 0
     for drawn in range(model.n):
         # Repeating an example keeps a version space, so no later round is shorter than this one.
-        round_steps = len(weights) * len(examples)
+        round_steps = len(weights) * len(examples) * spaces.step_cost
         foreseen = math.log10(steps + round_steps * (model.n - drawn)) + arithmetic
         require_affordable(foreseen, "enumerating the samples", _ADVICE)
         steps += round_steps
-        weights = _extend(weights, examples)
+        weights = _extend(weights, examples, MAX_SPACES // spaces.step_cost)
     return weights
 
 
-def _extend(weights: Counter[Space], examples: Counter[Space]) -> Counter[Space]:
+def _extend(weights: Counter[Space], examples: Counter[Space], most: int) -> Counter[Space]:
     extended: Counter[Space] = Counter()
     for space, weight in weights.items():
         for consistent, example_weight in examples.items():
             extended[space & consistent] += weight * example_weight
-        if len(extended) > MAX_SPACES:
-            raise LimitError(f"the samples leave over {MAX_SPACES:,} version spaces; {_ADVICE}")
+        if len(extended) > most:
+            raise LimitError(f"the samples leave over {most:,} version spaces; {_ADVICE}")
     return extended

@@ -33,6 +33,8 @@ def rational(value: object) -> Fraction:
 
 
 def whole_number(value: object, least: int) -> int:
+    if isinstance(value, str) and value.strip().isdecimal():
+        value = rational(value).numerator
     if isinstance(value, bool) or not isinstance(value, Integral):
         raise ValueError(f"it must be a whole number such as 8, not {brief(value)}")
     if not least <= int(value) <= MAX_COUNT:

@@ -1,6 +1,7 @@
 """Subsets of a class as bit masks, with the Littlestone dimension that SOA needs."""
 
 from collections.abc import Iterable, Iterator
+from itertools import compress
 
 from verify.errors import LimitError
 from verify.learning.limits import MAX_STEPS
@@ -14,6 +15,8 @@ class VersionSpaces:
         self._hypotheses = sorted(hypotheses)
         self.points = len(self._hypotheses[0])
         self.whole: Space = (1 << len(self._hypotheses)) - 1
+        # What one operation on a space costs, in steps.
+        self.step_cost = 1 + len(self._hypotheses) // 2_000
         columns = zip(*reversed(self._hypotheses), strict=True)
         self._ones = [int("".join(column), 2) for column in columns]
         self._shattered: dict[tuple[Space, int], bool] = {}
@@ -24,10 +27,7 @@ class VersionSpaces:
 
     def members(self, space: Space) -> Iterator[str]:
         """In increasing order."""
-        while space:
-            lowest = space & -space
-            yield self._hypotheses[lowest.bit_length() - 1]
-            space ^= lowest
+        return compress(self._hypotheses, map(int, reversed(f"{space:b}")))
 
     def ldim(self, space: Space) -> int:
         depth = -1
@@ -42,7 +42,7 @@ class VersionSpaces:
         if depth <= 1:
             return True
         if (space, depth) not in self._shattered:
-            self._spend(self.points)
+            self._spend(self.points * self.step_cost)
             self._shattered[space, depth] = any(
                 self._shatters(smaller, depth - 1) and self._shatters(larger, depth - 1)
                 for smaller, larger in self._splits(space)
