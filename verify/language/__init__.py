@@ -1,0 +1,1 @@
+"""The syntax tree of statements, the `.proof` reader, and printers."""

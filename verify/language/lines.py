@@ -1,0 +1,157 @@
+"""Splitting a proof file into statements, and parsing each with clear syntax errors."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from lark import Lark, Token, Tree
+from lark.exceptions import UnexpectedCharacters, UnexpectedToken
+
+from verify.errors import InputError, Place, near_match
+
+KEYWORDS = (
+    *("import", "log", "define", "claim", "assume"),
+    *("real", "int", "let", "given", "use", "show", "expect"),
+)
+MAX_BRACKETS = 100
+MAX_STATEMENT_LENGTH = 50_000
+
+_STRING = r'"(?:[^"\\\n]|\\.)*"|“[^”\n]*”'
+_STRING_OR_COMMENT = re.compile(rf"({_STRING})|#.*")
+_STRING_OR_BRACKET = re.compile(rf"{_STRING}|[()\[\]]")
+_FIRST_WORD = re.compile(r"[\s\u200b\ufeff]*(\w*)")
+_OPERATORS = tuple("+-−–*·×⋅/^=<>≤≥≠⩽⩾,")
+
+
+@dataclass(frozen=True)
+class Line:
+    """A statement with its continuation lines, comments removed."""
+
+    text: str
+    file: str
+    number: int
+
+    def place(self, token: Token) -> Place:
+        return Place(self.file, self.number + (token.line or 1) - 1, token.column or 1)
+
+    def place_at(self, offset: int) -> Place:
+        column = offset - self.text.rfind("\n", 0, offset)
+        return Place(self.file, self.number + self.text.count("\n", 0, offset), column)
+
+    @property
+    def start(self) -> Place:
+        return self.place_at(len(self.text) - len(self.text.lstrip()))
+
+
+def split_statements(source: str, file: str) -> Iterator[Line]:
+    """A line continues the one before unless it starts with a word after a finished one."""
+    rows: list[str] = []
+    first = open_brackets = 0
+    unfinished = False
+    for number, raw in enumerate(source.split("\n"), 1):
+        row = _STRING_OR_COMMENT.sub(lambda match: match[1] or "", raw).rstrip()
+        match = _FIRST_WORD.match(row)
+        assert match
+        word, rest = match[1], row[match.end() :].lstrip()
+        if not word and not rest:
+            rows += [""] * bool(rows)
+            continue
+        # After an operator, a keyword that no name or string follows is a variable.
+        keyword = word in KEYWORDS and not (unfinished and not re.match(r'[\w"“]', rest))
+        if rows and not keyword and (unfinished or not word or row.lstrip()[0].isdigit()):
+            rows.append(row)
+        elif not keyword:
+            raise _unknown_keyword(word or rest[0], Place(file, number, match.start(1) + 1))
+        else:
+            if rows:
+                yield Line("\n".join(rows).rstrip(), file, first)
+            rows, first, open_brackets = [row], number, 0
+        bare = re.sub(_STRING, '""', row)
+        open_brackets += bare.count("(") - bare.count(")")
+        unfinished = open_brackets > 0 or row.endswith(_OPERATORS) or (keyword and not rest)
+    if rows:
+        yield Line("\n".join(rows).rstrip(), file, first)
+
+
+def _unknown_keyword(word: str, place: Place) -> InputError:
+    advice = near_match(word, KEYWORDS) or f"; a line starts with one of {', '.join(KEYWORDS)}"
+    return InputError(f"'{word[:40]}' is not a keyword{advice}", place)
+
+
+@cache
+def _parser() -> Lark:
+    grammar = files("verify.language").joinpath("grammar.lark").read_text(encoding="utf-8")
+    return Lark(grammar, parser="lalr", start=["statement", "chain", "sum"])
+
+
+def parse(line: Line, start: str = "statement") -> Tree[Token]:
+    _check_brackets(line)
+    if len(line.text) > MAX_STATEMENT_LENGTH:
+        limit = f"{MAX_STATEMENT_LENGTH:,} characters"
+        raise InputError(f"this statement is over the limit of {limit}", line.start)
+    try:
+        return _parser().parse(line.text, start=start)
+    except UnexpectedCharacters as error:
+        raise _stray_character(line, error.pos_in_stream or 0) from None
+    except UnexpectedToken as error:
+        raise _misplaced_token(line, error) from None
+
+
+def _check_brackets(line: Line) -> None:
+    opened: list[int] = []
+    for match in _STRING_OR_BRACKET.finditer(line.text):
+        if match[0] in ("(", "["):
+            opened.append(match.start())
+            if len(opened) > MAX_BRACKETS:
+                cause = f"brackets are nested deeper than the limit of {MAX_BRACKETS}"
+                raise InputError(cause, line.place_at(match.start()))
+        elif match[0] in (")", "]"):
+            if not opened:
+                raise InputError(f"this '{match[0]}' closes nothing", line.place_at(match.start()))
+            opened.pop()
+    if opened:
+        raise InputError("this bracket is never closed", line.place_at(opened[-1]))
+
+
+_CHARACTER_ADVICE = {
+    "|": "write abs(x) for |x|",
+    "!": "write factorial(n) for n!, and != for 'is not'",
+    "√": "write sqrt(x)",
+    "\\": "write names without a backslash",
+    "{": "use round brackets",
+    "[": "use round brackets",
+    '"': "a string ends with a second quotation mark on the same line",
+    ";": "put each statement on a line of its own",
+    **dict.fromkeys("²³¹⁰⁴⁵⁶⁷⁸⁹", "write a power as x^2"),
+}
+
+
+def _stray_character(line: Line, offset: int) -> InputError:
+    character = line.text[offset]
+    advice = _CHARACTER_ADVICE.get(character)
+    cause = f"syntax error: unexpected '{character}'" + (f"; {advice}" if advice else "")
+    return InputError(cause, line.place_at(offset))
+
+
+def _misplaced_token(line: Line, error: UnexpectedToken) -> InputError:
+    token, wanted = error.token, set(error.accepts or error.expected)
+    ended = token.type == "$END"
+    if "TIMES" in wanted and not ended and re.match(r"[\w(]", token):
+        need = "an operator is missing before it (write 2*x for 2x)"
+    elif "NUMBER" in wanted and "LPAR" in wanted:
+        need = "an expression should come here"
+    elif "RELATION" in wanted and "$END" not in wanted:
+        need = "a relation such as <= should come here"
+    elif "DEFINES" in wanted:
+        need = "'=' should come here"
+    elif wanted & {"NAME", "ID"}:
+        need = "a name should come here"
+    elif "STRING" in wanted:
+        need = "text in double quotes should come here"
+    else:
+        need = "the statement does not go on this way"
+    if ended:
+        return InputError(f"syntax error at the end: {need}", line.place_at(len(line.text)))
+    return InputError(f"syntax error at '{token[:40]}': {need}", line.place(token))

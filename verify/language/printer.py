@@ -1,0 +1,74 @@
+"""Expressions back into the text of the proof language."""
+
+from verify.exact.rationals import fraction_text
+from verify.language.tree import (
+    Add,
+    Binary,
+    Call,
+    Constant,
+    Defined,
+    Expr,
+    Limit,
+    Name,
+    Neg,
+    Num,
+    Relation,
+    Sum,
+)
+
+SUM, PRODUCT, NEGATION, POWER, ATOM = range(5)
+
+
+def binding(expr: Expr) -> int:
+    """How tightly the printed form holds together."""
+    match expr:
+        case Add():
+            return SUM
+        case Neg(operand):
+            return PRODUCT if binding(operand) == PRODUCT else NEGATION
+        case Binary(operator):
+            return POWER if operator == "^" else PRODUCT
+        case Num(value, spelling) if value.denominator != 1 and not spelling:
+            return PRODUCT
+    return ATOM
+
+
+def text(expr: Expr) -> str:
+    match expr:
+        case Num(value, spelling):
+            return spelling or fraction_text(value)
+        case Name(name) | Constant(name) | Defined(name, ()):
+            return name
+        case Neg(operand):
+            return "-" + _within(operand, POWER if isinstance(operand, Neg) else PRODUCT)
+        case Add(terms):
+            return _within(terms[0], PRODUCT) + "".join(map(_signed, terms[1:]))
+        case Binary("^", base, exponent):
+            return f"{_within(base, ATOM)}^{_within(exponent, ATOM)}"
+        case Binary(operator, left, right):
+            return _within(left, PRODUCT) + operator + _within(right, POWER)
+        case Call(name, arguments) | Defined(name, arguments):
+            return f"{name}({', '.join(map(text, arguments))})"
+        case Sum(body, index, start, stop):
+            return f"sum({text(body)}, {index}, {text(start)}, {text(stop)})"
+        case Limit(body, index):
+            return f"limit({text(body)}, {index}, oo)"
+    raise TypeError(expr)
+
+
+def relation_text(relation: Relation) -> str:
+    return f"{text(relation.left)} {relation.operator} {text(relation.right)}"
+
+
+def shorten(line: str, width: int = 200) -> str:
+    return line if len(line) <= width else line[: width - 1] + "…"
+
+
+def _signed(term: Expr) -> str:
+    if isinstance(term, Neg):
+        return " - " + _within(term.operand, PRODUCT)
+    return " + " + _within(term, PRODUCT)
+
+
+def _within(expr: Expr, least: int) -> str:
+    return text(expr) if binding(expr) >= least else f"({text(expr)})"

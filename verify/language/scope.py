@@ -1,0 +1,202 @@
+"""Turning parsed text into the syntax tree: names are resolved and definitions expanded."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import cast
+
+from lark import Token, Tree
+
+from verify.errors import InputError, Place, near_match
+from verify.exact.rationals import parse_rational
+from verify.language import tree
+from verify.language.claims import Definition
+from verify.language.lines import Line
+from verify.language.tree import CONSTANTS, FUNCTIONS, INFINITY, Expr, Name, Relation
+
+MAX_NODES = 20_000
+MAX_DEPTH = 120
+
+RESERVED = frozenset({*FUNCTIONS, *CONSTANTS, "sum", "limit", "log"})
+
+_SYMBOLS = {"π": "pi", "∞": "oo"}
+_RELATIONS = {"==": "=", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!="}
+
+Parsed = Tree[Token]
+
+
+def spelled_out(name: str) -> str:
+    """`η` as `eta`: a Greek letter and its name may stand for each other."""
+    letters = []
+    for char in unicodedata.normalize("NFKC", name):
+        words = unicodedata.name(char, "").replace("LAMDA", "LAMBDA").split()
+        if words[:1] == ["GREEK"] and len(words) == 4:
+            char = words[3].lower() if words[1] == "SMALL" else words[3].capitalize()
+        letters.append(char)
+    return "".join(letters)
+
+
+def find_name(name: str, known: Iterable[str]) -> str | None:
+    names = list(known)
+    if name in names:
+        return name
+    return next((other for other in names if spelled_out(other) == spelled_out(name)), None)
+
+
+def check_size(expr: Expr, place: Place) -> None:
+    """Refuse a tree that is too large once its definitions are written out."""
+    pending, count = [(expr, 1)], 0
+    while pending:
+        node, depth = pending.pop()
+        count += 1
+        if count > MAX_NODES or depth > MAX_DEPTH:
+            raise _too_large(place, too_deep=depth > MAX_DEPTH)
+        shown = node.arguments if isinstance(node, tree.Defined) else ()
+        pending.extend((part, depth + 1) for part in (*tree.children(node), *shown))
+
+
+def _too_large(place: Place, too_deep: bool) -> InputError:
+    limit = f"{MAX_DEPTH} levels" if too_deep else f"{MAX_NODES:,} symbols"
+    cause = f"with its definitions written out, this expression is over the limit of {limit}"
+    return InputError(cause, place)
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What the names mean on one line."""
+
+    line: Line
+    definitions: dict[str, Definition] = field(default_factory=dict)
+    names: dict[str, Expr] = field(default_factory=dict)
+    log: str | None = None
+
+    def expression(self, parsed: Parsed) -> Expr:
+        return self._finished(self._read(parsed, 0))
+
+    def chain(self, parsed: Parsed) -> tuple[Relation, ...]:
+        sides = [self._side(cast(Parsed, side)) for side in parsed.children[::2]]
+        links = []
+        for left, sign, right in zip(sides, parsed.children[1::2], sides[1:], strict=False):
+            place = self.line.place(cast(Token, sign))
+            if {left, right} <= {INFINITY, tree.Neg(INFINITY)}:
+                raise InputError("one side of a relation must be finite", place)
+            links.append(Relation(_RELATIONS.get(str(sign), str(sign)), left, right, place))
+        return tuple(links)
+
+    def new_name(self, token: Token) -> str:
+        if token in RESERVED or token == "∞":
+            cause = f"'{token}' is built in, so it cannot be given another meaning"
+            raise InputError(cause, self.line.place(token))
+        return str(token)
+
+    def _side(self, parsed: Parsed) -> Expr:
+        side = self._read(parsed, 0)
+        return side if side in (INFINITY, tree.Neg(INFINITY)) else self._finished(side)
+
+    def _finished(self, expr: Expr) -> Expr:
+        check_size(expr, self.line.start)
+        for node in (tree.Neg(expr), *tree.walk(expr)):
+            parts = (node.body, node.start) if isinstance(node, tree.Sum) else tree.children(node)
+            if INFINITY in parts:
+                cause = "oo may only end a sum or a limit, or be one whole side of a relation"
+                raise InputError(cause, parts[parts.index(INFINITY)].place)
+        return expr
+
+    def _read(self, parsed: Parsed, depth: int) -> Expr:
+        if depth > MAX_DEPTH:
+            raise _too_large(self.line.start, too_deep=True)
+        tokens = [part for part in parsed.children if isinstance(part, Token)]
+        trees = [part for part in parsed.children if isinstance(part, Tree)]
+        place = self.line.place(tokens[0])
+        if parsed.data == "number":
+            return self._number(tokens[0], place)
+        if parsed.data == "name":
+            return self._name(tokens[0], place)
+        if parsed.data == "call" and tokens[0] in ("sum", "limit"):
+            return self._binder(tokens[0], trees, place, depth)
+        parts = [self._read(part, depth + 1) for part in trees]
+        match parsed.data:
+            case "call":
+                return self._call(tokens[0], tuple(parts), place)
+            case "plus":
+                return parts[0]
+            case "negation":
+                return tree.Neg(parts[0], place=place)
+            case "sum":
+                signed = zip(tokens, parts[1:], strict=True)
+                rest = (part if sign == "+" else tree.Neg(part) for sign, part in signed)
+                return tree.Add((parts[0], *rest), place=place)
+        result = parts[0]
+        for sign, part in zip(tokens, parts[1:], strict=True):
+            operator = {"TIMES": "*", "OVER": "/", "CARET": "^"}[sign.type]
+            result = tree.Binary(operator, result, part, place=self.line.place(sign))
+        check_size(result, place)
+        return result
+
+    def _number(self, token: Token, place: Place) -> Expr:
+        try:
+            return tree.Num(parse_rational(token), str(token), place=place)
+        except ValueError as error:
+            raise InputError(str(error), place) from None
+
+    def _name(self, token: Token, place: Place) -> Expr:
+        if name := find_name(token, self.names):
+            return replace(self.names[name], place=place)
+        if (symbol := _SYMBOLS.get(token, str(token))) in CONSTANTS:
+            return tree.Constant(symbol, place=place)
+        if token in RESERVED or find_name(token, self.definitions):
+            return self._call(token, (), place)
+        advice = near_match(token, [*self.names, *self.definitions, *CONSTANTS])
+        if not advice and len(token) > 1 and all(char in self.names for char in token):
+            advice = f"; for a product write {'*'.join(token)}"
+        advice = advice or f"; declare it with 'real {token[:40]}' or 'int {token[:40]}'"
+        raise InputError(f"'{token[:40]}' is not declared{advice}", place)
+
+    def _call(self, token: Token, arguments: tuple[Expr, ...], place: Place) -> Expr:
+        name = str(token)
+        if name == "log":
+            if self.log is None:
+                cause = "'log' has no base: write ln or log2, or say 'log base 2' or 'log base e'"
+                raise InputError(cause, place)
+            name = self.log
+        if name in FUNCTIONS:
+            _check_count(name, len(arguments), *FUNCTIONS[name], place)
+            return tree.Call(name, arguments, place=place)
+        if name in ("sum", "limit"):
+            raise InputError(f"'{name}' needs its arguments in brackets", place)
+        if find_name(name, [*self.names, *CONSTANTS]):
+            raise InputError(f"'{name}' is not a function; for a product write {name}*(…)", place)
+        if (known := find_name(name, self.definitions)) is None:
+            advice = near_match(name, [*FUNCTIONS, "sum", "limit", *self.definitions])
+            raise InputError(f"there is no function '{name[:40]}'{advice}", place)
+        definition = self.definitions[known]
+        count = len(definition.parameters)
+        _check_count(name, len(arguments), count, count, place)
+        values = dict(zip(definition.parameters, arguments, strict=True))
+        call = tree.Defined(known, arguments, tree.substitute(definition.body, values), place=place)
+        check_size(call, place)
+        return call
+
+    def _binder(self, word: str, parts: list[Parsed], place: Place, depth: int) -> Expr:
+        form = "sum(term, i, from, to)" if word == "sum" else "limit(term, k, oo)"
+        if len(parts) != form.count(",") + 1 or parts[1].data != "name":
+            raise InputError(f"write this as {form}", place)
+        written = self.new_name(cast(Token, parts[1].children[0]))
+        # An index may hide a variable, which a `let` name in the body may still depend on.
+        taken: set[str] = set().union(*map(tree.free_names, self.names.values()))
+        index = tree.fresh_name(written, taken)
+        inner = replace(self, names={**self.names, written: Name(index)})
+        body = inner._read(parts[0], depth + 1)
+        ends = [self._read(part, depth + 1) for part in parts[2:]]
+        if word == "sum":
+            return tree.Sum(body, index, ends[0], ends[1], place=place)
+        if ends[0] != INFINITY:
+            raise InputError(f"a limit is taken at infinity: write it as {form}", place)
+        return tree.Limit(body, index, place=place)
+
+
+def _check_count(name: str, given: int, least: int, most: int, place: Place) -> None:
+    if not least <= given <= most:
+        wanted = str(least) if least == most else f"{least} to {most}"
+        noun = "argument" if most == 1 else "arguments"
+        raise InputError(f"'{name}' takes {wanted} {noun}, not {given}", place)
