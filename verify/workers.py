@@ -75,6 +75,8 @@ def _limited(
     job: Callable[..., Result], arguments: tuple[Any, ...], seconds: float, memory: int
 ) -> Result:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # A handler written in Python would not run while a solver is busy.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     if sys.platform == "linux":
         import resource
 

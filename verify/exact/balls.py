@@ -63,3 +63,35 @@ def endpoints(value: Ball) -> tuple[Fraction, Fraction] | None:
         return None
     low, high = (int(mantissa) * Fraction(2) ** int(exponent) for mantissa, exponent in ends)
     return low, high
+
+
+def current_precision() -> int:
+    return int(ctx.prec)
+
+
+def exact_integer(value: Ball) -> int | None:
+    """The integer that a ball is exactly, unless it is too long to hold."""
+    if not value.is_integer() or not abs(value) < arb(2) ** _MAX_EXPONENT:
+        return None
+    return int(value.unique_fmpz())
+
+
+def power(base: Ball, exponent: Fraction | int) -> Ball:
+    """A rational power, NaN where it may be undefined. FLINT's own fails on balls around 0."""
+    if exponent == 1 or not base.is_finite():
+        return base
+    if exponent.denominator != 1:
+        return base if base.is_zero() and exponent > 0 else base ** ball(exponent)
+    if exponent > 0 and sign(base) is None:
+        return arb(0, (base.abs_upper() ** exponent.numerator).upper())
+    return base**exponent.numerator
+
+
+def binomial(top: Ball, bottom: int) -> Ball:
+    """top (top - 1) … over bottom!, which is zero for a negative bottom."""
+    whole = exact_integer(top)
+    if bottom < 0 or (whole is not None and 0 <= whole < bottom):
+        return arb(0)
+    if bottom <= 1000:
+        return top.bin(bottom)
+    return ((top + 1).lgamma() - arb(bottom + 1).lgamma() - (top - bottom + 1).lgamma()).exp()

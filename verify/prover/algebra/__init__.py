@@ -1,0 +1,1 @@
+"""Terms in normal form, and the exact operations on them."""

@@ -1,0 +1,170 @@
+"""Deciding one statement: definedness first, then refutation and proof in rounds of more work."""
+
+from dataclasses import replace
+
+from verify.errors import InternalError, Place
+from verify.exact.balls import precision
+from verify.language.printer import relation_text, shorten
+from verify.prover.algebra.facts import FALSE
+from verify.prover.algebra.numeric import WORKING_BITS
+from verify.prover.algebra.spelling import spell_fact
+from verify.prover.algebra.terms import TooLarge
+from verify.prover.context import Context
+from verify.prover.proof import Goal, Proof
+from verify.prover.search import search
+from verify.prover.session import OutOfTime, Session
+from verify.prover.statement import Outcome, Statement
+from verify.prover.steps import StepFailed, apply_step
+from verify.prover.translate import Doubt, Translator
+from verify.prover.witness.hunt import Hunt
+from verify.prover.witness.judge import Assignment, Status, judge, side_values
+
+ROUNDS = (4_000, 25_000, 150_000, 600_000)
+
+
+def decide(statement: Statement, seconds: float, *, attempt_proof: bool = True) -> Outcome:
+    """Without `attempt_proof` the statement is only searched for faults, as an assumption is."""
+    with precision(WORKING_BITS):
+        decision = _Decision(statement, seconds, attempt_proof)
+        try:
+            return decision.run()
+        except OutOfTime:
+            return replace(decision.unknown("the time limit was reached"), timed_out=True)
+        except TooLarge as error:
+            return decision.unknown(str(error))
+        except RecursionError:
+            return decision.unknown("the statement is nested too deeply")
+
+
+class _Decision:
+    def __init__(self, statement: Statement, seconds: float, attempt_proof: bool) -> None:
+        self.statement = statement
+        self.attempt_proof = attempt_proof
+        self.session = Session(search, seconds)
+        integers = frozenset(v.name for v in statement.variables if v.integer)
+        self.everywhere = Context(self.session, (), integers)
+        self.given = self.everywhere  # Where the givens that were read so far hold.
+        self.hunt = Hunt(statement, self.everywhere)
+        self.goal: Goal | None = None  # Set once the whole statement is known to be defined.
+        self.notes: list[Proof] = []
+        self.proof: list[Proof] | None = None
+        self.obstacle = ""
+        self.place: Place | None = None
+        self.stuck: list[Goal] = []
+
+    def run(self) -> Outcome:
+        if outcome := self._by_evaluation():
+            return outcome
+        self.hunt.run(0)
+        for effort, work in enumerate(ROUNDS if self.attempt_proof else ROUNDS[:2]):
+            if outcome := self._settled() or self._round(effort, work):
+                return outcome
+        return self.unknown("no method decided it")
+
+    def _by_evaluation(self) -> Outcome | None:
+        if self.statement.variables or self.statement.steps:
+            return None
+        finding = judge(self.statement, {}, self.hunt.oracle)
+        if finding.status is Status.HOLDS:
+            return self._with_proof(
+                "proved", [Proof(None, [self.statement.goal, ", by evaluation"])]
+            )
+        if finding.status is Status.FAILS:
+            return Outcome("refuted", witness={}, sides=self._sides({}))
+        return None
+
+    def _round(self, effort: int, work: int) -> Outcome | None:
+        guide = self.goal or self._read(work)
+        if outcome := self._settled():
+            return outcome
+        self.hunt.run(effort, guide)
+        if outcome := self._settled() or self._vacuity(work):
+            return outcome
+        if self.goal and self.attempt_proof and self.proof is None:
+            with self.session.allow(work):
+                self.proof = self._prove(self.goal)
+        if self.proof is not None and effort == 0:
+            self.hunt.run(1, guide)  # A proof is still tested against the evaluator.
+        return self._settled()
+
+    def _read(self, work: int) -> Goal | None:
+        """The goal, or else the doubt about definedness that stands in its way."""
+        translator = Translator(self.everywhere)
+        self.obstacle = "it was not shown to be defined"
+        try:
+            with self.session.allow(work):
+                for given in self.statement.givens:
+                    translator.assume(translator.fact(given))
+                    self.given = translator.context
+                fact = translator.fact(self.statement.goal)
+                self.goal, self.notes = Goal(translator.context, fact), translator.notes
+                self.obstacle, self.place = "", None
+        except Doubt as doubt:
+            self.obstacle, self.place, self.stuck = str(doubt), doubt.node.place, self.session.stuck
+            return doubt.goal
+        return self.goal
+
+    def _vacuity(self, work: int) -> Outcome | None:
+        if not self.hunt.inhabited:
+            with self.session.allow(work):
+                if proof := self.given.prove(FALSE):
+                    return self._with_proof("vacuous", [proof], "no value meets the given lines")
+        return None
+
+    def _prove(self, goal: Goal) -> list[Proof] | None:
+        translator = Translator(goal.context)
+        self.obstacle, self.place = "", None
+        try:
+            steps = [apply_step(translator, step) for step in self.statement.steps]
+            proof = translator.context.prove(goal.fact)
+        except StepFailed as failure:
+            self.obstacle, self.place = str(failure), failure.place
+            return None
+        finally:
+            self.stuck = self.session.stuck
+        return [*self.notes, *translator.notes, *steps, proof] if proof else None
+
+    def _settled(self) -> Outcome | None:
+        hunt = self.hunt
+        fault = hunt.undefined or hunt.counterexample
+        if fault and (self.proof is not None or (hunt.undefined and self.goal)):
+            if any(step.rests_on_trust for step in self.statement.steps) and not hunt.undefined:
+                reason = "it follows from its assumptions, so one of them is false"
+                sides = self._sides(fault.point)
+                return Outcome("refuted", reason, witness=fault.witness, sides=sides)
+            cause = f"the prover and the evaluator disagree at {fault.witness}; please report this"
+            raise InternalError(cause, self.statement.goal.place)
+        if hunt.undefined:
+            found = hunt.undefined
+            return Outcome("undefined", found.reason, found.place, found.witness)
+        # An assumption is taken to be defined, so a counterexample alone refutes it.
+        if fault and (self.goal or not self.attempt_proof):
+            return Outcome("refuted", witness=fault.witness, sides=self._sides(fault.point))
+        if self.proof is not None and hunt.inhabited:
+            return self._with_proof("proved", self.proof)
+        return None
+
+    def _sides(self, point: Assignment) -> tuple[str, str]:
+        return side_values(self.statement, point, self.hunt.oracle)
+
+    def _with_proof(self, verdict: str, proof: list[Proof], reason: str = "") -> Outcome:
+        steps = tuple(part.as_step() for part in proof)
+        return Outcome(verdict, reason, proof=steps, queries=tuple(self.session.queries))
+
+    def unknown(self, fallback: str) -> Outcome:
+        reason = self.obstacle or fallback
+        if self.proof is not None:
+            reason = "it holds wherever the given lines do, but no value was found that meets them"
+        elif found := self.hunt.counterexample:
+            at = ", ".join(f"{name} = {value}" for name, value in found.witness.items())
+            reason = f"it is false at {at}, and may be undefined elsewhere: {reason}"
+        elif not self.statement.variables and self.hunt.unsure:
+            reason = self.hunt.unsure
+        stuck = tuple(_goal_text(goal) for goal in self.stuck if goal.fact != FALSE)
+        return Outcome("unknown", reason, self.place, stuck=stuck)
+
+
+def _goal_text(goal: Goal) -> str:
+    facts = ", ".join(relation_text(spell_fact(fact)) for fact in goal.context.facts)
+    wanted = shorten(relation_text(spell_fact(goal.fact)), 400)
+    return f"{wanted}  where {shorten(facts, 400)}" if facts else wanted

@@ -1,0 +1,1 @@
+"""The ways to prove a goal, a file for each. `search.py` sets their order."""

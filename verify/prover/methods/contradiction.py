@@ -1,0 +1,19 @@
+"""Showing that a context has no points."""
+
+from collections.abc import Iterator
+
+from verify.prover.algebra.facts import FALSE
+from verify.prover.proof import Goal, Move, Reduction
+
+
+def conflicting_facts(goal: Goal) -> Iterator[Move]:
+    context = goal.context
+    if context.samples(context.names):
+        return
+    if goal.fact != FALSE:
+        yield Reduction(["there is no such point"], [Goal(context, FALSE)])
+        return
+    for fact in reversed(context.facts):
+        others = context.only(other for other in context.facts if other != fact)
+        if others.samples(fact.term.names):
+            yield Reduction([fact, " cannot hold"], [Goal(others, fact.negated())])

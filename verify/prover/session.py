@@ -1,0 +1,61 @@
+"""The shared state of one decision: its work limit, its clock and what it has learnt."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from verify.prover.proof import Goal, Proof
+
+
+class OutOfWork(Exception):
+    """The work allowed for the present attempt is spent."""
+
+
+class OutOfTime(Exception):
+    """The clock ran out. Work is counted in steps, so this is only a backstop."""
+
+
+class Session:
+    """A unit of work is about a tenth of a millisecond, but is counted and never timed."""
+
+    def __init__(self, search: Callable[[Goal], Proof | None], seconds: float) -> None:
+        self.search = search
+        self.deadline = time.monotonic() + seconds
+        self.work = 0
+        self.limit = 10**15
+        self.cut_short = 0  # How often an attempt ran out of work; more work may help if it grew.
+        self.queries: dict[str, None] = {}  # What z3 found unsatisfiable, as SMT-LIB.
+        self.open_goals: list[Goal] = []
+        self.stuck: list[Goal] = []  # The chain of goals down to one that no method closed.
+        self._memos: dict[str, dict[Any, Any]] = {}
+
+    def memo(self, topic: str) -> dict[Hashable, Any]:
+        return self._memos.setdefault(topic, {})
+
+    @property
+    def remaining(self) -> int:
+        return self.limit - self.work
+
+    def spend(self, units: int) -> None:
+        self.work += units
+        if time.monotonic() > self.deadline:
+            raise OutOfTime
+        if self.work > self.limit:
+            raise OutOfWork
+
+    @contextmanager
+    def allow(self, units: float) -> Iterator[None]:
+        """Run a block with at most this much work, and leave it quietly if that is spent."""
+        outer = self.limit
+        self.limit = min(outer, self.work + int(units))
+        try:
+            yield
+        except OutOfWork:
+            self.cut_short += 1
+        finally:
+            self.limit = outer
+        self.spend(0)

@@ -1,0 +1,175 @@
+"""Writing facts as SMT-LIB, with the axioms that tie each atom to its arguments."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from verify.exact.balls import endpoints
+from verify.exact.rationals import fraction_text
+from verify.prover.algebra.factoring import factor
+from verify.prover.algebra.facts import Fact, compare, domain
+from verify.prover.algebra.functions import is_integer
+from verify.prover.algebra.numeric import constant_value
+from verify.prover.algebra.terms import Atom, Kind, Rational, Term
+
+if TYPE_CHECKING:
+    from verify.prover.context import Context
+
+Clause = Sequence[Fact]
+
+_MAX_DEGREE = 40
+_MAX_ROOT = 12
+_CONSTANT_DIGITS = 14
+
+
+def axioms(context: Context, a: Atom) -> Iterator[Clause]:
+    """What holds of an atom wherever it is defined."""
+    value = a.term
+    match a.kind:
+        case Kind.LN if a.names:
+            yield from _same_sign(value, a.arg - 1)
+        case Kind.EXP if a.names:
+            yield from _same_sign(value - 1, a.arg)
+        case Kind.ABS:
+            yield (compare(a.arg, "<"), compare(value, "=", a.arg))
+            yield (compare(a.arg, ">"), compare(value, "=", -a.arg))
+        case Kind.FLOOR:
+            yield (compare(value, "<=", a.arg),)
+            yield (compare(value + 1, ">", a.arg),)
+            yield (compare(a.arg, "<"), compare(value, ">="))
+            yield (compare(a.arg, "<", 1), compare(value, ">=", 1))
+        case Kind.FACTORIAL:
+            yield (compare(value, ">=", 1),)
+        case Kind.POWER if a.arg.rational == -1:
+            yield (compare(value, "=", 1), compare(value, "=", -1))
+        case Kind.POWER:
+            yield (compare(a.arg, "<"), compare(value, ">="))
+        case Kind.BINOMIAL if is_integer(context, a.arg):
+            top, bottom = a.args
+            yield (compare(top, "<"), compare(value, ">="))
+            yield (compare(bottom, "<"), compare(bottom, ">", top), compare(value, ">=", 1))
+
+
+def _same_sign(left: Term, right: Term) -> Iterator[Clause]:
+    for operator, denial in (("<", ">="), (">", "<="), ("=", "!=")):
+        yield (compare(right, denial), compare(left, operator))
+
+
+class Encoding:
+    """An atom a is written r^n for a variable r, with n the least that makes its powers whole."""
+
+    def __init__(self, context: Context, clauses: Sequence[Clause], integers: bool) -> None:
+        terms = [fact.term for clause in clauses for fact in clause]
+        atoms = sorted({a for term in terms for a in term.all_atoms}, key=lambda a: a.serial)
+        self.clauses = [
+            *clauses,
+            *((need,) for need in dict.fromkeys(n for term in terms for n in domain(term))),
+            *(clause for a in atoms for clause in axioms(context, a)),
+        ]
+        self.whole = [a for a in atoms if integers and is_integer(context, a.term)]
+        self.exponents: dict[Atom, set[Rational]] = defaultdict(set)
+        self._note(a.term for a in self.whole)
+        for clause in self.clauses:
+            self._note(base for fact in clause for base, _ in factor(fact.term).factors)
+        self.symbols = {a: f"v{position}" for position, a in enumerate(self.exponents)}
+        self.degrees = {a: _root_degree(found) for a, found in self.exponents.items()}
+        self.loose: dict[tuple[Atom, Rational], str] = {}
+
+    @property
+    def has_integers(self) -> bool:
+        return bool(self.whole)
+
+    def _note(self, terms: Iterable[Term]) -> None:
+        for term in terms:
+            for monomial in term.parts:
+                for a, exponent in monomial:
+                    new = a not in self.exponents
+                    self.exponents[a].add(exponent)
+                    if new and a.kind is Kind.BASE:
+                        self._note([a.arg])
+
+    def script(self) -> str:
+        assertions = [_apply("or", [self._fact(f) for f in clause]) for clause in self.clauses]
+        for a in self.symbols:
+            assertions += self._meaning(a)
+        for position, a in enumerate(self.whole):
+            assertions.append(f"(= {self._term(a.term)} (to_real n{position}))")
+        for (a, exponent), symbol in self.loose.items():
+            base = self._power(a, 1)
+            assertions.append(f"(=> (> {base} 0.0) (> {symbol} 0.0))")
+            above, below = (">", "<") if exponent > 0 else ("<", ">")
+            assertions.append(f"(=> (> {base} 1.0) ({above} {symbol} 1.0))")
+            assertions.append(f"(=> (< 0.0 {base} 1.0) ({below} {symbol} 1.0))")
+            assertions.append(f"(=> (or (= {base} 0.0) (= {base} 1.0)) (= {symbol} {base}))")
+        reals = [*self.symbols.values(), *self.loose.values()]
+        return "\n".join(
+            [
+                *(f"(declare-const {symbol} Real)" for symbol in reals),
+                *(f"(declare-const n{position} Int)" for position in range(len(self.whole))),
+                *(f"(assert {assertion})" for assertion in dict.fromkeys(assertions)),
+            ]
+        )
+
+    def atoms(self, model: dict[str, Fraction]) -> dict[Atom, Fraction]:
+        return {a: model.get(s, Fraction(0)) ** self.degrees[a] for a, s in self.symbols.items()}
+
+    def _meaning(self, a: Atom) -> Iterator[str]:
+        symbol, degree = self.symbols[a], self.degrees[a]
+        if a.kind is Kind.EXP:
+            yield f"(> {symbol} 0.0)"
+        elif degree > 1:
+            yield f"(>= {symbol} 0.0)"
+        if a.kind is Kind.BASE:
+            yield f"(= {self._power(a, 1)} {self._term(a.arg)})"
+        elif not a.names and (ends := endpoints(constant_value(a.power(Fraction(1, degree))))):
+            magnitude = ends[1].numerator.bit_length() - ends[1].denominator.bit_length()
+            if abs(magnitude) < 2000:
+                unit = Fraction(10) ** (magnitude * 3 // 10 - _CONSTANT_DIGITS)
+                low, high = math.floor(ends[0] / unit) * unit, math.ceil(ends[1] / unit) * unit
+                yield f"(<= {_number(low)} {symbol} {_number(high)})"
+
+    def _fact(self, fact: Fact) -> str:
+        """Only the sign matters, so divisors multiply and exponents keep just their parity."""
+        factored = factor(fact.term)
+        parts = [] if factored.coefficient > 0 else ["(- 1.0)" if factored.coefficient else "0.0"]
+        for base, k in factored.factors:
+            parts += [self._term(base)] * (2 if k.denominator == 1 and k % 2 == 0 else 1)
+        operator = "distinct" if fact.operator == "!=" else fact.operator
+        return f"({operator} {_apply('*', parts or ['1.0'])} 0.0)"
+
+    def _term(self, term: Term) -> str:
+        summands = [
+            _apply("*", [_number(c)] * (c != 1 or not m) + [self._power(a, k) for a, k in m])
+            for m, c in term.parts.items()
+        ]
+        return _apply("+", summands or ["0.0"])
+
+    def _power(self, a: Atom, exponent: Rational) -> str:
+        count = exponent * self.degrees[a]
+        if count.denominator != 1 or abs(count.numerator) > _MAX_DEGREE:
+            return self.loose.setdefault((a, exponent), f"w{len(self.loose)}")
+        repeated = _apply("*", [self.symbols[a]] * abs(int(count)))
+        return repeated if count > 0 else f"(/ 1.0 {repeated})"
+
+
+def _root_degree(exponents: set[Rational]) -> int:
+    degree = 1
+    for denominator in sorted({exponent.denominator for exponent in exponents}):
+        if math.lcm(degree, denominator) <= _MAX_ROOT:
+            degree = math.lcm(degree, denominator)
+    return degree
+
+
+def _apply(operator: str, operands: list[str]) -> str:
+    return operands[0] if len(operands) == 1 else f"({operator} {' '.join(operands)})"
+
+
+def _number(value: Fraction) -> str:
+    if value < 0:
+        return f"(- {_number(-value)})"
+    top, bottom = fraction_text(value.numerator), fraction_text(value.denominator)
+    return f"{top}.0" if value.denominator == 1 else f"(/ {top}.0 {bottom}.0)"

@@ -1,0 +1,50 @@
+"""What the prover is asked, and what it answers."""
+
+from dataclasses import dataclass, field
+
+from verify.errors import Place
+from verify.language.claims import Variable
+from verify.language.tree import Expr, Relation
+
+
+@dataclass(frozen=True)
+class Lemma:
+    """An instance of a known result: its conclusions hold once its premises are proved."""
+
+    name: str
+    integers: tuple[Expr, ...]  # Values put for its integer variables.
+    reals: tuple[Expr, ...]
+    premises: tuple[Relation, ...]
+    conclusions: tuple[Relation, ...]
+    place: Place
+    rests_on_trust: bool  # Whether it is assumed, or follows from something assumed.
+
+
+@dataclass(frozen=True)
+class Statement:
+    variables: tuple[Variable, ...]
+    givens: tuple[Relation, ...]
+    goal: Relation
+    steps: tuple[Lemma, ...] = ()
+
+
+@dataclass(frozen=True)
+class Step:
+    """A line of a proof, with the lines that it rests on."""
+
+    statement: Relation | None
+    reason: tuple[str | Expr | Relation, ...]
+    parts: tuple["Step", ...] = ()
+
+
+@dataclass(frozen=True)
+class Outcome:
+    verdict: str  # proved, refuted, undefined, vacuous or unknown
+    reason: str = ""
+    place: Place | None = None  # The part at fault, if it is not the goal.
+    witness: dict[str, str] | None = None
+    sides: tuple[str, str] | None = None  # The values of the two sides at the witness.
+    proof: tuple[Step, ...] = ()
+    stuck: tuple[str, ...] = ()
+    queries: tuple[str, ...] = field(default=(), repr=False)
+    timed_out: bool = False

@@ -1,0 +1,194 @@
+"""From the syntax tree to terms, proving on the way that every part is defined."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import reduce
+
+from verify.language import tree
+from verify.language.printer import text
+from verify.language.tree import Expr, Relation
+from verify.prover import series
+from verify.prover.algebra import functions
+from verify.prover.algebra.factoring import cancel, divide
+from verify.prover.algebra.facts import FALSE, Fact, compare
+from verify.prover.algebra.substitution import finite_sum, over_range
+from verify.prover.algebra.terms import ONE, Kind, Meaningless, Term, as_term, atom, total, variable
+from verify.prover.context import Context
+from verify.prover.forms import logarithmic_form
+from verify.prover.proof import Goal, Proof
+
+
+class Doubt(Exception):
+    """A part was not shown to be defined. A point that breaks `goal` may show that it is not."""
+
+    def __init__(self, node: Expr, need: str, goal: Goal) -> None:
+        super().__init__(f"it was not shown that {need}, as {text(node)} needs")
+        self.node = node
+        self.goal = goal
+
+
+@dataclass
+class Translator:
+    """Its context grows by what definedness needs, so that later steps can rely on it.
+
+    A `trusted` translator is for the conclusions of lemmas, which are known to be defined.
+    """
+
+    context: Context
+    trusted: bool = False
+    notes: list[Proof] = field(default_factory=list)  # How series and limits were evaluated.
+
+    def fact(self, relation: Relation) -> Fact:
+        relation = tree.finite_form(relation)
+        return compare(self.term(relation.left), relation.operator, self.term(relation.right))
+
+    def assume(self, fact: Fact) -> None:
+        logs = logarithmic_form(self.context, fact.term)
+        self.context = self.context.assume(fact, *([fact.about(logs)] if logs else []))
+
+    def term(self, expr: Expr) -> Term:
+        try:
+            return self._term(expr)
+        except Meaningless as error:
+            raise Doubt(expr, f"this is not {error}", Goal(self.context, FALSE)) from None
+
+    def integer(self, expr: Expr, user: Expr) -> Term:
+        term = cancel(self.term(expr))
+        if not self.trusted and not functions.is_integer(self.context, term):
+            whole = compare(functions.floor(self.context, term), "=", term)
+            self._require(whole, user, f"{text(expr)} is an integer", remember=False)
+        return term
+
+    def _require(self, fact: Fact, node: Expr, need: str, remember: bool = True) -> None:
+        if not self.trusted and not self.context.prove(fact):
+            raise Doubt(node, need, Goal(self.context, fact))
+        if remember:
+            self.context = self.context.assume(fact)
+
+    def _term(self, expr: Expr) -> Term:
+        self.context.session.spend(1)
+        match expr:
+            case tree.Num(value):
+                return as_term(value)
+            case tree.Name(name):
+                return variable(name)
+            case tree.Constant(name):
+                return atom(Kind.PI).term if name == "pi" else functions.exp(ONE)
+            case tree.Defined(body=body):
+                return self.term(body)
+            case tree.Neg(operand):
+                return -self.term(operand)
+            case tree.Add(terms):
+                return total([self.term(term) for term in terms])
+            case tree.Binary("*", left, right):
+                return self._product(self.term(left), self.term(right))
+            case tree.Binary("/", left, right):
+                top, bottom = self.term(left), self.term(right)
+                self._require_nonzero(bottom, expr, right)
+                return divide(top, bottom)
+            case tree.Binary():
+                return self._power(expr)
+            case tree.Call():
+                return self._call(expr)
+            case tree.Sum():
+                return self._sum(expr)
+        raise Doubt(expr, "it converges", Goal(self.context, FALSE))
+
+    def _product(self, left: Term, right: Term) -> Term:
+        self.context.session.spend(len(left) * len(right) // 10)
+        return cancel(left * right)
+
+    def _require_nonzero(self, term: Term, node: Expr, written: Expr) -> None:
+        seen = self.context.seen_signs(term)
+        if len(seen) == 1 and self.context.prove(signed := Fact(term * min(seen), ">")):
+            self.context = self.context.assume(signed)
+        else:
+            self._require(Fact(term, "!="), node, f"{text(written)} != 0")
+
+    def _power(self, node: tree.Binary) -> Term:
+        base, exponent = self.term(node.left), cancel(self.term(node.right))
+        number = exponent.rational
+        positive = Fact(base, ">")
+        if number is not None and number.denominator == 1:
+            if number < 0:
+                self._require_nonzero(base, node, node.left)
+        elif number is not None:
+            sign = ">" if number < 0 else ">="
+            self._require(Fact(base, sign), node, f"{text(node.left)} {sign} 0")
+        elif self._shows(positive):
+            self.context = self.context.assume(positive)
+        elif not self.trusted:
+            if not functions.is_integer(self.context, exponent):
+                self._require(Fact(base, ">="), node, f"{text(node.left)} >= 0")
+            at_zero = Goal(self.context.assume(Fact(base, "=")), Fact(exponent, ">="))
+            if not self.context.sign(base) and not at_zero.context.prove(at_zero.fact):
+                raise Doubt(node, f"{text(node.right)} >= 0 where the base is 0", at_zero)
+        return functions.power(self.context, base, exponent)
+
+    def _shows(self, fact: Fact) -> bool:
+        """Try for a fact that would help, and leave most of the work for what is needed."""
+        session = self.context.session
+        with session.allow(session.remaining / 4):
+            return self.context.prove(fact) is not None
+        return False
+
+    def _call(self, node: tree.Call) -> Term:
+        written = node.arguments[0]
+        if node.function == "binomial":
+            return functions.binomial(self.term(written), self.integer(node.arguments[1], node))
+        if node.function in ("min", "max"):
+            direction = 1 if node.function == "max" else -1
+            terms = [self.term(argument) for argument in node.arguments]
+            return reduce(lambda a, b: self._extreme(a, b, direction), terms)
+        x = self.integer(written, node) if node.function == "factorial" else self.term(written)
+        if node.function in ("ln", "log2", "sqrt", "factorial"):
+            sign = ">" if node.function in ("ln", "log2") else ">="
+            self._require(Fact(x, sign), node, f"{text(written)} {sign} 0")
+        return _apply(self.context, node.function, x)
+
+    def _extreme(self, a: Term, b: Term, direction: int) -> Term:
+        return (a + b + functions.absolute(self.context, a - b) * direction) * Fraction(1, 2)
+
+    def _sum(self, node: tree.Sum) -> Term:
+        start = self.integer(node.start, node)
+        stop = None if node.stop == tree.INFINITY else self.integer(node.stop, node)
+        outer = self.context
+        index = tree.fresh_name(node.index, {*outer.names, *tree.free_names(node)})
+        written = tree.substitute(node.body, {node.index: tree.Name(index)})
+        if stop is not None and outer.implies(compare(stop, "<", start)):
+            return as_term(0)
+        inside = Translator(over_range(outer, index, start, stop), self.trusted, self.notes)
+        body = inside.term(written)
+        if stop is not None:
+            return finite_sum(outer, body, index, start, stop)
+        if not (result := series.sum_series(outer, body, index, start)):
+            raise Doubt(node, "it converges", Goal(outer, FALSE))
+        self.notes.append(Proof(None, [node, " = ", result.value], [result.proof]))
+        return result.value
+
+
+def _apply(context: Context, function: str, x: Term) -> Term:
+    match function:
+        case "ln":
+            return functions.ln(context, x)
+        case "log2":
+            return divide(functions.ln(context, x), functions.ln(context, as_term(2)))
+        case "exp":
+            return functions.exp(x)
+        case "sqrt":
+            return functions.root(context, x, Fraction(1, 2))
+        case "abs":
+            return functions.absolute(context, x)
+        case "floor":
+            return functions.floor(context, x)
+        case "ceil":
+            return -functions.floor(context, -x)
+        case "factorial":
+            return functions.factorial(x)
+        case "cosh":
+            return (functions.exp(x) + functions.exp(-x)) * Fraction(1, 2)
+        case "sinh":
+            return (functions.exp(x) - functions.exp(-x)) * Fraction(1, 2)
+        case "tanh":
+            return divide(functions.exp(x * 2) - 1, functions.exp(x * 2) + 1)
+    raise ValueError(function)

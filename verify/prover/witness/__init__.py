@@ -1,0 +1,1 @@
+"""Finding exact points, and confirming them on the statement as it was written."""
