@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 from verify.errors import InputError, InternalError, LimitError, LittlestoneError
 
 if TYPE_CHECKING:
+    from verify.audit.api import check
+    from verify.audit.results import CheckResult, ClaimResult
     from verify.classes.hypothesis_class import HypothesisClass
     from verify.classes.load import load_class
     from verify.dimensions.api import dim
@@ -15,6 +17,8 @@ if TYPE_CHECKING:
     from verify.learning.results import LawResult, VoteResult
 
 __all__ = [
+    "CheckResult",
+    "ClaimResult",
     "Dimensions",
     "HypothesisClass",
     "InputError",
@@ -24,6 +28,7 @@ __all__ = [
     "LittlestoneError",
     "Number",
     "VoteResult",
+    "check",
     "dim",
     "law",
     "load_class",
@@ -32,6 +37,9 @@ __all__ = [
 
 # Loaded on first use, so that no command pays for another's solvers.
 _HOMES = {
+    "CheckResult": "audit.results",
+    "ClaimResult": "audit.results",
+    "check": "audit.api",
     "Dimensions": "dimensions.result",
     "HypothesisClass": "classes.hypothesis_class",
     "dim": "dimensions.api",

@@ -7,6 +7,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
+from verify.cli.check import check
 from verify.cli.common import print_json
 from verify.cli.dim import dim
 from verify.cli.law import law
@@ -17,6 +18,7 @@ from verify.errors import InputError, InternalError, LimitError, LittlestoneErro
 INTERRUPTED = 130
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(check)
 app.command()(dim)
 app.command()(vote)
 app.command()(law)

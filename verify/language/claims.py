@@ -1,6 +1,7 @@
 """What a proof file states, whatever syntax it was read from."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from verify.errors import Place
 from verify.language.tree import Expr, Relation
@@ -34,6 +35,11 @@ class Claim:
     steps: tuple[Use, ...]
     links: tuple[Relation, ...]
     expected: str
+    meanings: Mapping[str, Expr] = field(compare=False)  # Of its variables and `let` names.
+
+    @property
+    def uses(self) -> tuple[Use, ...]:
+        return tuple(step for step in self.steps if isinstance(step, Use))
 
 
 @dataclass(frozen=True)

@@ -149,6 +149,7 @@ class _Draft:
             tuple(self.steps),
             tuple(self.links),
             self.expected or ("assumed" if assumed else "proved"),
+            self.names,
         )
 
     def _unused(self, token: Token, scope: Scope) -> str:

@@ -1,0 +1,110 @@
+"""Resolving what each claim uses, and turning its links into statements for the prover."""
+
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+
+from verify.audit.project import Project
+from verify.errors import InputError, near_match
+from verify.language.claims import Claim, Use
+from verify.language.scope import check_size, find_name
+from verify.language.tree import Expr, Relation, substitute_relation
+from verify.prover.statement import Lemma, Statement
+
+
+@dataclass(frozen=True)
+class Task:
+    claim: Claim
+    statements: tuple[Statement, ...]  # One for each link.
+    assumes: tuple[str, ...]  # All the assumptions beneath it.
+
+    @property
+    def trusted(self) -> tuple[str, ...]:
+        """What a user of this claim takes on trust."""
+        return (*self.assumes, self.claim.id) if self.claim.assumed else self.assumes
+
+
+def plan(project: Project) -> list[Task]:
+    """The claims asked for and all that they use, each after what it uses."""
+    tasks: dict[str, Task] = {}
+    for claim in _in_order(_needed(project)):
+        used = [tasks[use.claim] for use in claim.uses]
+        assumes = {name for task in used for name in task.trusted}
+        steps = tuple(_instance(claim, use, tasks[use.claim]) for use in claim.steps)
+        statements = (Statement(claim.variables, claim.givens, link, steps) for link in claim.links)
+        tasks[claim.id] = Task(claim, tuple(statements), tuple(sorted(assumes)))
+    return list(tasks.values())
+
+
+def _needed(project: Project) -> dict[str, Claim]:
+    claims: dict[str, Claim] = {}
+    pending = list(reversed(project.claims))
+    while pending:
+        claim = pending.pop()
+        if claim.id not in claims:
+            claims[claim.id] = claim
+            pending += [_find(project, claim, use) for use in reversed(claim.uses)]
+        elif (first := claims[claim.id]) is not claim:
+            cause = f"duplicate claim '{claim.id}': the first is at {first.place}"
+            raise InputError(cause, claim.place)
+    return claims
+
+
+def _find(project: Project, claim: Claim, use: Use) -> Claim:
+    visible = project.files[claim.place.file].visible
+    if use.claim in visible:
+        return visible[use.claim]
+    homes = [name for name, file in project.files.items() if use.claim in file.visible]
+    advice = f"; import {homes[0]} to use it" if homes else near_match(use.claim, visible)
+    raise InputError(f"there is no claim '{use.claim}' here{advice}", use.place)
+
+
+def _instance(claim: Claim, use: Use, used: Task) -> Lemma:
+    lemma = used.claim
+    wanted = [variable.name for variable in lemma.variables]
+    values: dict[str, Expr] = {}
+    for written, value in use.values:
+        if (name := find_name(written, wanted)) is None:
+            cause = f"'{lemma.id}' has no variable '{written}'{near_match(written, wanted)}"
+            raise InputError(cause, use.place)
+        values[name] = value
+    for name in (name for name in wanted if name not in values):
+        if (own := find_name(name, claim.meanings)) is None:
+            cause = f"'{name}' of '{lemma.id}' needs a value: write use {lemma.id}({name} = …)"
+            raise InputError(cause, use.place)
+        values[name] = claim.meanings[own]
+
+    def instance(relation: Relation) -> Relation:
+        result = substitute_relation(relation, values)
+        for side in (result.left, result.right):
+            check_size(side, use.place)
+        return result
+
+    return Lemma(
+        lemma.id,
+        tuple(values[v.name] for v in lemma.variables if v.integer),
+        tuple(values[v.name] for v in lemma.variables if not v.integer),
+        tuple(map(instance, lemma.givens)),
+        tuple(map(instance, lemma.links)),
+        use.place,
+        bool(used.trusted),
+    )
+
+
+def _in_order(claims: dict[str, Claim]) -> list[Claim]:
+    """As close to the order of the files as the uses allow."""
+    graph = {name: [use.claim for use in claim.uses] for name, claim in claims.items()}
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as error:
+        cycle = error.args[1][::-1]
+        place = next(use.place for use in claims[cycle[0]].uses if use.claim == cycle[1])
+        raise InputError(f"'{cycle[0]}' uses itself: {' -> '.join(cycle)}", place) from None
+    ordered: dict[str, Claim] = {}
+    pending = list(reversed(claims))
+    while pending:
+        if missing := [name for name in graph[pending[-1]] if name not in ordered]:
+            pending += reversed(missing)
+        else:
+            name = pending.pop()
+            ordered.setdefault(name, claims[name])
+    return list(ordered.values())

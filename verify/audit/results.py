@@ -1,0 +1,107 @@
+"""What `check` returns, and how it reads as plain text."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from verify.display import Printable, counted, plain
+from verify.errors import InputError, near_match
+from verify.language.claims import VERDICTS, Claim
+from verify.language.printer import shorten
+from verify.prover.statement import Outcome
+
+_INDENT = " " * 13
+
+
+@dataclass(frozen=True)
+class LinkResult:
+    statement: str
+    line: int
+    verdict: str
+    witness: dict[str, str] | None
+    _outcome: Outcome
+
+    def details(self) -> Iterator[str]:
+        outcome = self._outcome
+        at = ", ".join(f"{name} = {value}" for name, value in (self.witness or {}).items())
+        at = f"at {shorten(at, 400)}: " if at else ""
+        if outcome.sides:
+            left, right = (side if side[0] in "≈[" else f"= {side}" for side in outcome.sides)
+            yield f"{at}left {shorten(left)}, right {shorten(right)}"
+            at = ""
+        if outcome.reason:
+            yield at + shorten(outcome.reason, 400)
+
+
+@dataclass(frozen=True, repr=False)
+class ClaimResult(Printable):
+    """`line` is that of the part at fault if there is one, else the claim's first."""
+
+    id: str
+    title: str
+    file: str
+    line: int
+    verdict: str
+    expected: str
+    witness: dict[str, str] | None
+    assumes: tuple[str, ...]
+    seconds: float
+    reason: str
+    links: tuple[LinkResult, ...]
+    _claim: Claim
+
+    @property
+    def ok(self) -> bool:
+        return self.verdict == self.expected
+
+    def __str__(self) -> str:
+        return self._text(len(self.id))
+
+    def _text(self, id_width: int) -> str:
+        head = f"{'✓' if self.ok else '✗'} {self.verdict:<9}  {self.id:<{id_width}}  {self.title}"
+        lines = [head.rstrip(), *(_INDENT + line for line in self._details())]
+        return "\n".join(map(plain, lines))
+
+    def _details(self) -> Iterator[str]:
+        if not self.ok:
+            yield f"{self.file}:{self.line}: expected {self.expected}, but it is {self.verdict}"
+        if self.verdict in ("broken", "vacuous"):
+            yield self.reason
+        elif len(self.links) == 1 and self.verdict not in ("proved", "assumed"):
+            yield shorten(self.links[0].statement)
+            yield from self.links[0].details()
+        elif len(self.links) > 1 and self.verdict not in ("proved", "assumed"):
+            for link in self.links:
+                yield f"line {link.line}, {link.verdict}: {shorten(link.statement)}"
+                yield from ("  " + line for line in link.details())
+        if self.assumes:
+            yield f"assuming {', '.join(self.assumes)}"
+
+
+@dataclass(frozen=True, repr=False)
+class CheckResult(Printable):
+    claims: tuple[ClaimResult, ...]
+
+    @property
+    def ok(self) -> bool:
+        return all(claim.ok for claim in self.claims)
+
+    def __getitem__(self, claim_id: str) -> ClaimResult:
+        by_id = {claim.id: claim for claim in self.claims}
+        if claim_id not in by_id:
+            raise InputError(f"there is no claim '{claim_id}'{near_match(str(claim_id), by_id)}")
+        return by_id[claim_id]
+
+    def __iter__(self) -> Iterator[ClaimResult]:
+        return iter(self.claims)
+
+    def __str__(self) -> str:
+        width = min(max(len(claim.id) for claim in self.claims), 28)
+        return "\n".join([*(claim._text(width) for claim in self.claims), "", self._summary()])
+
+    def _summary(self) -> str:
+        counts = Counter(claim.verdict for claim in self.claims)
+        tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict])
+        failed = [claim.id for claim in self.claims if not claim.ok]
+        ending = f"Not as expected: {', '.join(failed)}." if failed else "All as expected."
+        return f"{counted(len(self.claims), 'claim')}: {tally}. {ending}"

@@ -1,0 +1,47 @@
+"""The result of `check` as JSON, and in colour on a terminal."""
+
+import os
+import re
+import sys
+
+from verify.audit.results import CheckResult, ClaimResult
+from verify.report.json_output import Json
+
+_COLOURS = {"proved": 32, "checked": 36, "assumed": 34, "refuted": 35}
+_OTHER_COLOUR = 33
+_FAILURE_COLOUR = 31
+
+
+def check_json(result: CheckResult) -> Json:
+    return {"claims": [_claim_json(claim) for claim in result.claims]}
+
+
+def _claim_json(claim: ClaimResult) -> Json:
+    return {
+        "id": claim.id,
+        "title": claim.title,
+        "file": claim.file,
+        "line": claim.line,
+        "verdict": claim.verdict,
+        "expected": claim.expected,
+        "witness": claim.witness,
+        "assumes": list(claim.assumes),
+        "seconds": round(claim.seconds, 3),
+        "reason": claim.reason,
+        "links": [
+            {"statement": k.statement, "line": k.line, "verdict": k.verdict, "witness": k.witness}
+            for k in claim.links
+        ],
+    }
+
+
+def coloured(text: str) -> str:
+    """Colour the verdicts if standard output is a terminal that wants it."""
+    if not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return text
+
+    def paint(match: re.Match[str]) -> str:
+        colour = _COLOURS.get(match[2], _OTHER_COLOUR) if match[1] == "✓" else _FAILURE_COLOUR
+        return f"\x1b[1;{colour}m{match[0]}\x1b[0m"
+
+    return re.sub(r"^([✓✗]) (\w+)", paint, text, flags=re.MULTILINE)
