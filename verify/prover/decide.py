@@ -10,12 +10,13 @@ from verify.prover.algebra.numeric import WORKING_BITS
 from verify.prover.algebra.spelling import spell_fact
 from verify.prover.algebra.terms import TooLarge
 from verify.prover.context import Context
+from verify.prover.doubt import Doubt
 from verify.prover.proof import Goal, Proof
 from verify.prover.search import search
 from verify.prover.session import OutOfTime, Session
 from verify.prover.statement import Outcome, Statement
 from verify.prover.steps import StepFailed, apply_step
-from verify.prover.translate import Doubt, Translator
+from verify.prover.translate import Translator
 from verify.prover.witness.hunt import Hunt
 from verify.prover.witness.judge import Assignment, Status, judge, side_values
 

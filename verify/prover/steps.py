@@ -2,9 +2,10 @@
 
 from verify.errors import Place
 from verify.language.printer import relation_text
+from verify.prover.doubt import Doubt
 from verify.prover.proof import Proof
 from verify.prover.statement import Lemma
-from verify.prover.translate import Doubt, Translator
+from verify.prover.translate import Translator
 
 
 class StepFailed(Exception):

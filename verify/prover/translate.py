@@ -7,24 +7,16 @@ from functools import reduce
 from verify.language import tree
 from verify.language.printer import text
 from verify.language.tree import Expr, Relation
-from verify.prover import series
 from verify.prover.algebra import functions
 from verify.prover.algebra.factoring import cancel, divide
 from verify.prover.algebra.facts import FALSE, Fact, compare
 from verify.prover.algebra.substitution import finite_sum, over_range
 from verify.prover.algebra.terms import ONE, Kind, Meaningless, Term, as_term, atom, total, variable
 from verify.prover.context import Context
+from verify.prover.doubt import Doubt
 from verify.prover.forms import logarithmic_form
+from verify.prover.infinite.reading import read_infinite
 from verify.prover.proof import Goal, Proof
-
-
-class Doubt(Exception):
-    """A part was not shown to be defined. A point that breaks `goal` may show that it is not."""
-
-    def __init__(self, node: Expr, need: str, goal: Goal) -> None:
-        super().__init__(f"it was not shown that {need}, as {text(node)} needs")
-        self.node = node
-        self.goal = goal
 
 
 @dataclass
@@ -90,9 +82,11 @@ class Translator:
                 return self._power(expr)
             case tree.Call():
                 return self._call(expr)
-            case tree.Sum():
-                return self._sum(expr)
-        raise Doubt(expr, "it converges", Goal(self.context, FALSE))
+            case tree.Sum() if expr.stop != tree.INFINITY:
+                return self._finite_sum(expr)
+            case tree.Sum() | tree.Limit():
+                return read_infinite(self, expr)
+        raise TypeError(expr)
 
     def _product(self, left: Term, right: Term) -> Term:
         self.context.session.spend(len(left) * len(right) // 10)
@@ -149,22 +143,19 @@ class Translator:
     def _extreme(self, a: Term, b: Term, direction: int) -> Term:
         return (a + b + functions.absolute(self.context, a - b) * direction) * Fraction(1, 2)
 
-    def _sum(self, node: tree.Sum) -> Term:
-        start = self.integer(node.start, node)
-        stop = None if node.stop == tree.INFINITY else self.integer(node.stop, node)
-        outer = self.context
-        index = tree.fresh_name(node.index, {*outer.names, *tree.free_names(node)})
-        written = tree.substitute(node.body, {node.index: tree.Name(index)})
-        if stop is not None and outer.implies(compare(stop, "<", start)):
+    def _finite_sum(self, node: tree.Sum) -> Term:
+        start, stop = self.integer(node.start, node), self.integer(node.stop, node)
+        if self.context.implies(compare(stop, "<", start)):
             return as_term(0)
-        inside = Translator(over_range(outer, index, start, stop), self.trusted, self.notes)
-        body = inside.term(written)
-        if stop is not None:
-            return finite_sum(outer, body, index, start, stop)
-        if not (result := series.sum_series(outer, body, index, start)):
-            raise Doubt(node, "it converges", Goal(outer, FALSE))
-        self.notes.append(Proof(None, [node, " = ", result.value], [result.proof]))
-        return result.value
+        body, index = self.body(node, start, stop)
+        return finite_sum(self.context, body, index, start, stop)
+
+    def body(self, node: tree.Sum | tree.Limit, start: Term, stop: Term | None) -> tuple[Term, str]:
+        """The term under a binder, shown to be defined over a range, and a new name for its index."""
+        index = tree.fresh_name(node.index, {*self.context.names, *tree.free_names(node)})
+        written = tree.substitute(node.body, {node.index: tree.Name(index)})
+        inside = Translator(over_range(self.context, index, start, stop), self.trusted, self.notes)
+        return inside.term(written), index
 
 
 def _apply(context: Context, function: str, x: Term) -> Term:

@@ -7,7 +7,8 @@ from verify.prover.algebra.factoring import is_zero
 from verify.prover.algebra.numeric import Point
 from verify.prover.algebra.terms import Term, TooLarge
 from verify.prover.context import Context
-from verify.prover.translate import Doubt, Translator
+from verify.prover.doubt import Doubt
+from verify.prover.translate import Translator
 from verify.prover.witness.evaluate import Unsure, Value
 
 _WORK = 5_000
