@@ -46,8 +46,9 @@ class Oracle(Protocol):
 
 
 class Evaluator:
-    def __init__(self, point: Mapping[str, Expr], oracle: Oracle) -> None:
+    def __init__(self, point: Mapping[str, Expr], oracle: Oracle, terms: int = _MAX_TERMS) -> None:
         self.point = point
+        self.terms = terms  # The most that a sum may have; nested sums share them.
         self.oracle = oracle
 
     def holds(self, relation: Relation) -> bool:
@@ -71,6 +72,8 @@ class Evaluator:
                 return value
             case tree.Name(name):
                 return self.value(self.point[name])
+            case tree.Constant("oo"):
+                raise Unsure("oo is not a number")
             case tree.Constant(name):
                 return Ball.pi() if name == "pi" else Ball.const_e()
             case tree.Defined(body=body):
@@ -174,13 +177,14 @@ class Evaluator:
 
     def _finite_sum(self, node: tree.Sum) -> Value:
         start, stop = self._integer(node.start, node), self._integer(node.stop, node)
-        if stop - start >= _MAX_TERMS:
+        if stop - start >= self.terms:
             closed = tree.substitute(node, self.point)
             assert isinstance(closed, tree.Sum)
             return self.oracle.value(closed)
         result: Value = Fraction(0)
+        share = max(4 * self.terms // max(stop - start + 1, 4), 1)
         for position in range(start, stop + 1):
-            inner = Evaluator({**self.point, node.index: tree.number(position)}, self.oracle)
+            inner = Evaluator({**self.point, node.index: tree.number(position)}, self.oracle, share)
             result = _add(result, inner.value(node.body))
         return result
 
