@@ -185,6 +185,17 @@ def factorial(term: Term) -> Term:
     return atom(Kind.FACTORIAL, term).term
 
 
+def binomial_in(context: Context, top: Term, bottom: Term) -> Term:
+    """The binomial coefficient, written out if the bottom is past or near a natural top."""
+    if bottom.rational is None and context.implies(compare(bottom, "<")):
+        return ZERO
+    gap = (top - bottom).rational
+    if bottom.rational is None and gap is not None and gap.denominator == 1:
+        if gap <= _MAX_EXPANDED_BINOMIAL and context.implies(Fact(top, ">=")):
+            return binomial(top, as_term(gap))
+    return binomial(top, bottom)
+
+
 def binomial(top: Term, bottom: Term) -> Term:
     """top (top - 1) … over bottom!, for any real top; zero if the integer bottom is negative."""
     k = bottom.rational

@@ -109,7 +109,7 @@ class _Rewriter:
             case Kind.FACTORIAL:
                 return functions.factorial(*args)
             case Kind.BINOMIAL:
-                return functions.binomial(*args)
+                return functions.binomial_in(self.context, *args)
         return atom(a.kind, *args, name=a.name).term
 
     def _binder(self, a: Atom) -> Term | None:

@@ -1,0 +1,1 @@
+"""Integers, finite sums, factorials and floors."""

@@ -1,0 +1,156 @@
+"""Replacing a finite sum by its value, in the goal and in the facts."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from verify.prover import smt
+from verify.prover.algebra import functions
+from verify.prover.algebra.factoring import cancel, divide, integer_power, is_zero
+from verify.prover.algebra.facts import Fact, compare
+from verify.prover.algebra.substitution import finite_sum, rewrite
+from verify.prover.algebra.terms import ZERO, Atom, Kind, Term, as_term, total
+from verify.prover.discrete.binomial_sums import binomial_theorem, hockey_stick, vandermonde
+from verify.prover.discrete.definedness import parameters_defined
+from verify.prover.discrete.sums import (
+    Closed,
+    Piece,
+    Sum,
+    differences,
+    is_natural,
+    pieces,
+    steps_of,
+    sums_in,
+)
+from verify.prover.methods.cases import three_signs
+from verify.prover.proof import Goal, Move, Reason, Reduction
+
+
+class _NeedsCases(Exception):
+    """A closed form exists in each of these cases."""
+
+    def __init__(self, *cases: Fact) -> None:
+        self.cases = cases
+
+
+def replaced(goal: Goal, a: Atom, value: Term) -> Goal:
+    """The goal with an atom replaced everywhere by a term that equals it."""
+    old = goal.context
+    context = old.only(fact for fact in old.facts if a not in fact.term.all_atoms)
+    for fact in (fact for fact in old.facts if a in fact.term.all_atoms):
+        context = context.assume(fact.about(rewrite(old, fact.term, {a: value})))
+    return Goal(context, goal.fact.about(rewrite(old, goal.term, {a: value})))
+
+
+def split(goal: Goal, *cases: Fact) -> Reduction:
+    """The cases must be defined wherever the goal is, and cover every point."""
+    contexts = [goal.context.assume(case) for case in cases]
+    labels: list[Reason] = [["if ", case] for case in cases]
+    return Reduction(["by cases"], [Goal(context, goal.fact) for context in contexts], labels)
+
+
+def evaluate_sums(goal: Goal) -> Iterator[Move]:
+    context = goal.context
+    terms = [goal.term]
+    if any(fact.term.has(Kind.SUM) for fact in context.facts):
+        terms += [fact.term for fact in smt.relevant_facts(context, goal.fact)]
+    for a in dict.fromkeys(a for term in terms for a in sums_in(term)):
+        try:
+            closed = closed_form(Sum.of(context, a, goal.term.names))
+        except _NeedsCases as need:
+            yield split(goal, *need.cases)
+            return
+        if closed and closed.value != a.term:
+            reason = [a.term, " = ", closed.value, f", by {closed.rule}"]
+            yield Reduction(reason, [replaced(goal, a, closed.value)])
+            return
+
+
+def closed_form(s: Sum) -> Closed | None:
+    """The value of the sum, which keeps a smaller sum for the terms that no rule covers."""
+    context = s.context
+    if context.implies(compare(s.count, "<=")):
+        return Closed(ZERO, "having no terms")
+    if context.implies(compare(s.count, "=", 1)):
+        return Closed(s.at(s.start), "having one term")
+    if inner := _inner_sums(s):
+        return inner
+    if context.implies(compare(s.count, ">")) or (
+        context.implies(compare(s.count, ">=")) and parameters_defined(context, s.body, s.index)
+    ):
+        return _by_pieces(s)
+    occupied = compare(s.count, ">")
+    try:
+        if not _by_pieces(replace(s, context=context.assume(occupied))):
+            return None
+    except _NeedsCases:
+        pass
+    raise _NeedsCases(occupied, occupied.negated())
+
+
+def _inner_sums(s: Sum) -> Closed | None:
+    for a in sums_in(s.body):
+        try:
+            closed = closed_form(Sum.of(s.inside, a, s.body.names))
+        except _NeedsCases:
+            continue
+        if closed:
+            body = rewrite(s.inside, s.body, {a: closed.value})
+            return Closed(finite_sum(s.context, body, s.index, s.start, s.stop), closed.rule)
+    return None
+
+
+def _by_pieces(s: Sum) -> Closed | None:
+    found, rest = [], []
+    for piece in pieces(s.body, s.index):
+        s.context.session.spend(5 + piece.weight.size)
+        rules = (_geometric, binomial_theorem, hockey_stick, vandermonde)
+        if closed := next(filter(None, (rule(s, piece) for rule in rules)), None):
+            found.append(closed)
+        else:
+            rest.append(piece.term(s.index))
+    if not found:
+        return None
+    left = finite_sum(s.context, total(rest), s.index, s.start, s.stop)
+    names = " and ".join(dict.fromkeys(closed.rule for closed in found))
+    return Closed(cancel(total(closed.value for closed in found) + left), names)
+
+
+def _geometric(s: Sum, piece: Piece) -> Closed | None:
+    """A polynomial times ratio^index, summed by parts until the polynomial is gone."""
+    context = s.context
+    ratio = functions.exp(piece.rate)
+    rising = context.with_integer(s.index).assume(compare(s.position, ">=", s.start))
+    for a, k in piece.kernel:
+        if a.kind is not Kind.POWER or s.index in a.arg.names or not is_natural(k):
+            return None
+        if not (form := steps_of(a.args[1], s.index)) or not functions.is_integer(
+            rising, a.args[1]
+        ):
+            return None
+        if not context.sign(a.arg) and not rising.implies(Fact(a.args[1], ">=")):
+            if context.implies(Fact(a.arg, "=")):
+                return _single_term(s, piece, a.args[1])
+            raise _NeedsCases(*three_signs(a.arg))
+        ratio *= integer_power(a.arg, form[0] * int(k))
+    growth = replace(piece, weight=as_term(1)).term(s.index)
+    if is_zero(ratio - 1) or context.implies(compare(ratio, "=", 1)):
+        value = total(
+            s.at(s.start, difference) * functions.binomial(s.count, as_term(order + 1))
+            for order, difference in differences(s, piece.weight)
+        )
+        return Closed(value * s.at(s.start, growth), "the sums of powers")
+    if not context.implies(compare(ratio, "!=", 1)):
+        raise _NeedsCases(*three_signs(ratio - 1))
+    tail = growth * total(
+        divide(difference * integer_power(ratio, order), integer_power(1 - ratio, order + 1))
+        for order, difference in differences(s, piece.weight)
+    )
+    return Closed(s.at(s.start, tail) - s.at(s.stop + 1, tail), "the geometric sum")
+
+
+def _single_term(s: Sum, piece: Piece, exponent: Term) -> Closed | None:
+    """A falling power of zero leaves only the last term."""
+    before_last = s.inside.assume(compare(s.position, "<", s.stop))
+    if s.context.implies(compare(s.count, ">")) and before_last.implies(Fact(exponent, ">")):
+        return Closed(s.at(s.stop, piece.term(s.index)), "its last term")
+    return None
