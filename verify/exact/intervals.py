@@ -74,6 +74,20 @@ class Interval:
     def as_ball(self) -> Ball:
         return self.lo.union(self.hi) if self.bounded else arb("nan")
 
+    def split_point(self) -> Ball:
+        """A point to cut at: the middle, on a logarithmic scale if the ends are far apart."""
+        if self.lo < 0 and self.hi <= 0:
+            return _below(-(-self).split_point())
+        if not self.bounded:
+            return _ZERO if self.lo < 0 else _above(self.lo * self.lo + self.lo + 1)
+        if self.lo > 0 and self.hi > 8 * self.lo:
+            return (self.lo * self.hi).sqrt().mid()
+        return ((self.lo + self.hi) / 2).mid()
+
+    def halves(self) -> tuple["Interval", "Interval"]:
+        cut = min(max(self.split_point(), self.lo), self.hi)
+        return Interval(self.lo, cut), Interval(cut, self.hi)
+
     def upward(self) -> "Interval":
         return Interval(self.lo, _UP)
 

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from verify.prover.algebra import functions
 from verify.prover.algebra.factoring import divide
-from verify.prover.algebra.facts import Fact
-from verify.prover.algebra.terms import ZERO, Kind, Term
+from verify.prover.algebra.facts import Fact, above_zero, domain
+from verify.prover.algebra.terms import ZERO, Atom, Kind, Term
 from verify.prover.context import Context
 from verify.prover.forms import logarithmic_form
 from verify.prover.signs import strip
@@ -28,19 +28,53 @@ def solve(context: Context, term: Term, name: str, depth: int = 0) -> Crossing |
         return None
     simpler = strip(context, term)
     if not simpler.linear_in(name):
-        peeled = _peel(context, simpler, name) or logarithmic_form(context, simpler)
+        peeled = (
+            _peel(context, simpler, name)
+            or _branch_of_quadratic(context, simpler, name)
+            or logarithmic_form(context, simpler)
+        )
         if peeled is None:
             return None
         simpler = peeled
     return solve(context, simpler, name, depth + 1)
 
 
+def _only_carrier(term: Term, name: str) -> Atom | None:
+    carriers = [a for a in term.atoms if name in a.names]
+    return carriers[0] if len(carriers) == 1 else None
+
+
+def as_quadratic(term: Term, name: str) -> tuple[Term, Term, Term, Term] | None:
+    """(u, a, b, c) such that the term is a*u^2 + b*u + c, and only u mentions the name."""
+    if carrier := _only_carrier(term, name):
+        powers = term.collect(carrier)
+        half = Fraction(max(powers), 2)
+        plain = half.denominator == 1 or half in powers
+        if half > 0 and plain and set(powers) <= {0, half, 2 * half}:
+            a, b, c = (powers.get(k, ZERO) for k in (2 * half, half, 0))
+            return carrier.power(half), a, b, c
+    return None
+
+
+def _branch_of_quadratic(context: Context, term: Term, name: str) -> Term | None:
+    """One of the two factors of a quadratic, if the other has a known sign."""
+    if not (quadratic := as_quadratic(term, name)):
+        return None
+    u, a, b, c = quadratic
+    discriminant = b * b - a * c * 4
+    if not (direction := context.sign(a)) or not context.implies(Fact(discriminant, ">=")):
+        return None
+    root = functions.root(context, discriminant, Fraction(1, 2))
+    for offset in (root, -root):
+        if other := context.sign(a * u * 2 + b + offset):
+            return (a * u * 2 + b - offset) * (direction * other)
+    return None
+
+
 def _peel(context: Context, term: Term, name: str) -> Term | None:
     """A term of the same sign, with the function around the variable undone."""
-    carriers = [a for a in term.atoms if name in a.names]
-    if len(carriers) != 1:
+    if not (carrier := _only_carrier(term, name)):
         return None
-    carrier = carriers[0]
     powers = term.collect(carrier)
     rest = powers.pop(0, ZERO)
     if len(powers) != 1:
@@ -58,3 +92,61 @@ def _peel(context: Context, term: Term, name: str) -> Term | None:
     elif exponent > 0 and all(context.implies(Fact(t, ">=")) for t in (carrier.term, level)):
         return (carrier.term - functions.root(context, level, Fraction(1) / exponent)) * direction
     return None
+
+
+@dataclass(frozen=True)
+class Bound:
+    value: Term
+    strict: bool
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """What a context says of one variable. The latest facts come first."""
+
+    outer: Context  # Holds of the other variables at every point of the context.
+    lower: tuple[Bound, ...]
+    upper: tuple[Bound, ...]
+    unsolved: tuple[Fact, ...]
+
+
+def bounds_on(context: Context, name: str) -> Bounds:
+    known = context.session.memo("bounds")
+    if (context, name) not in known:
+        known[context, name] = _bounds_on(context, name)
+    found: Bounds = known[context, name]
+    return found
+
+
+def _bounds_on(context: Context, name: str) -> Bounds:
+    sides: dict[int, list[Bound]] = {1: [], -1: []}
+    unsolved = []
+    for fact in (fact for fact in reversed(context.facts) if name in fact.term.names):
+        others = context.only(other for other in context.facts if other != fact)
+        if fact.operator != "!=" and (crossing := solve(others, fact.term, name)):
+            for direction in (crossing.direction,) if fact.is_inequality else (1, -1):
+                sides[direction].append(Bound(crossing.root, fact.strict))
+        elif not others.implies(fact):
+            unsolved.append(fact)
+    outer = context.without(name)
+    outer = outer.assume(
+        *(need for side in sides.values() for b in side for need in domain(b.value))
+    )
+    for low in sides[1]:
+        for high in sides[-1]:
+            gap = above_zero(high.value - low.value, low.strict or high.strict)
+            outer = outer if outer.implies(gap) else outer.assume(gap)
+    lower, upper = (_tightest(outer, sides[direction], direction) for direction in (1, -1))
+    return Bounds(outer, lower, upper, tuple(unsolved))
+
+
+def _tightest(outer: Context, bounds: list[Bound], direction: int) -> tuple[Bound, ...]:
+    def covers(a: Bound, b: Bound) -> bool:
+        needs_room = b.strict and not a.strict
+        return outer.implies(above_zero((a.value - b.value) * direction, needs_room))
+
+    kept: list[Bound] = []
+    for bound in bounds:
+        if not any(covers(other, bound) for other in kept):
+            kept = [*(other for other in kept if not covers(bound, other)), bound]
+    return tuple(kept)

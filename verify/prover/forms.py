@@ -15,11 +15,15 @@ def _is_exponential(a: Atom, exponent: Rational) -> bool:
     return bool(a.names) and (a.kind is Kind.EXP or (awkward and a.kind is not Kind.LN))
 
 
-def exponential_groups(term: Term) -> list[Term]:
-    """The term's summands, gathered by their exponential factor; the most involved first."""
+def exponential_groups(term: Term, name: str | None = None) -> list[Term]:
+    """The term's summands, gathered by their exponential factor; the most involved first.
+
+    With a name, only the factors that depend on it count.
+    """
     groups: dict[Monomial, dict[Monomial, Fraction]] = {}
     for monomial, c in term.parts.items():
-        key = tuple(pair for pair in monomial if _is_exponential(*pair))
+        varying = (pair for pair in monomial if name is None or name in pair[0].names)
+        key = tuple(pair for pair in varying if _is_exponential(*pair))
         groups.setdefault(key, {})[monomial] = c
     order = sorted(groups, key=lambda key: -sum(a.term.size for a, _ in key))
     return [Term(groups[key]) for key in order]

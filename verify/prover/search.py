@@ -1,37 +1,60 @@
 """The search: each method proposes moves on a goal, cheap methods first."""
 
+from dataclasses import replace
+from functools import partial
+
 from verify.prover import signs
 from verify.prover.algebra.facts import FALSE
 from verify.prover.algebra.terms import Meaningless, TooLarge
+from verify.prover.calculus import enclosure, moves
+from verify.prover.discrete import methods as discrete
+from verify.prover.infinite import methods as infinite
 from verify.prover.methods import (
     bounding,
     cases,
     contradiction,
     logarithms,
+    rearranging,
+    refinement,
+    regions,
     simplify,
     solver,
-    tangents,
 )
 from verify.prover.proof import Goal, Method, Move, Proof, Reduction
+from verify.prover.sequences import methods as sequences
 
 METHODS: tuple[Method, ...] = (
     simplify.eliminate_equalities,
     simplify.drop_signed_factors,
     cases.resolve_signs,
     solver.algebraic,
+    *sequences.METHODS,
+    *infinite.METHODS,
+    *discrete.METHODS,
     simplify.factor_by_factor,
-    logarithms.exponentiate,
-    logarithms.take_logarithms,
     simplify.as_inequalities,
     contradiction.conflicting_facts,
+    moves.forget_other_variables,
+    logarithms.exponentiate,
+    logarithms.take_logarithms,
+    rearranging.remove_a_variable,
+    regions.small_integers,
+    moves.along_a_variable,
     bounding.by_known_bounds,
+    rearranging.square_a_root,
+    regions.split_unsolved_facts,
+    rearranging.contrapose,
+    moves.order_the_bounds,
     solver.abstracted,
-    tangents.with_tangents,
+    enclosure.by_boxes,
+    regions.open_a_bound,
+    refinement.refine,
+    *discrete.LAST_METHODS,
 )
 
 _MAX_DEPTH = 40
 # The part of the remaining work that one move may use, so that later ones get their turn.
-_SHARE = 0.6
+_SHARE = 0.65
 
 
 def search(goal: Goal) -> Proof | None:
@@ -88,10 +111,7 @@ def _try_methods(goal: Goal, trail: list[Goal]) -> Proof | None:
                     continue
                 final = isinstance(move, Reduction) and move.final
                 session.stuck = []
-                proof = None
-                with session.allow(session.remaining * (1 if final else _SHARE)):
-                    proof = _play(goal, move)
-                if proof:
+                if proof := _play(goal, move):
                     return proof
                 trail[:] = trail or session.stuck
                 if final:
@@ -106,14 +126,18 @@ def _plausible(goal: Goal) -> bool:
 
 
 def _play(goal: Goal, move: Move) -> Proof | None:
+    session = goal.context.session
     if not isinstance(move, Reduction):
-        return move()
+        return session.attempt(move, _SHARE)
     parts = []
     for position, subgoal in enumerate(move.subgoals):
-        if not (proof := search(subgoal)):
+        if not (proof := session.attempt(partial(search, subgoal), 1 if move.final else _SHARE)):
             return None
         if move.labels and move.labels[position]:
-            empty = ["this case cannot occur"] if subgoal.fact == FALSE else []
-            proof = Proof(None, move.labels[position], [Proof(None, empty) if empty else proof])
+            if subgoal.fact == FALSE:
+                continue
+            proof = Proof(None, move.labels[position], [proof])
         parts.append(proof)
+    if not move.reason:
+        return replace(parts[0], fact=goal.fact)
     return Proof(goal.fact, move.reason, parts)

@@ -59,3 +59,9 @@ class Session:
         finally:
             self.limit = outer
         self.spend(0)
+
+    def attempt(self, job: Callable[[], Proof | None], share: float) -> Proof | None:
+        """Run a job with a share of the remaining work."""
+        with self.allow(self.remaining * share):
+            return job()
+        return None

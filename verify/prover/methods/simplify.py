@@ -48,8 +48,9 @@ def _awkwardness(context: Context, fact: Fact, name: str) -> tuple[bool, bool, i
 def drop_signed_factors(goal: Goal) -> Iterator[Move]:
     simpler = strip(goal.context, goal.term)
     if simpler != goal.term:
-        reason = "clearing the denominators and factors of known sign"
-        yield Reduction([reason], [Goal(goal.context, goal.fact.about(simpler))], final=True)
+        rescaled = simpler.parts.keys() == goal.term.parts.keys()
+        reason = [] if rescaled else ["clearing denominators and factors of known sign"]
+        yield Reduction(reason, [Goal(goal.context, goal.fact.about(simpler))], final=True)
 
 
 def factor_by_factor(goal: Goal) -> Iterator[Move]:

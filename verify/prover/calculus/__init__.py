@@ -1,0 +1,1 @@
+"""Proofs by derivatives, limits and enclosures."""

@@ -1,0 +1,127 @@
+"""An open interval along one variable, whose ends may depend on the others."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import groupby
+
+from verify.exact.balls import Ball, ball, sign
+from verify.prover.algebra.derivatives import is_elementary
+from verify.prover.algebra.facts import compare, domain
+from verify.prover.algebra.numeric import Point
+from verify.prover.algebra.terms import Term, variable
+from verify.prover.bounds import Bound, bounds_on
+from verify.prover.context import Context
+from verify.prover.infinite.limits import Infinity, limit
+from verify.prover.methods.simplify import substituted
+from verify.prover.proof import Goal, Reason
+
+# The signs that a function was seen to take, in order, along each of a few lines.
+Words = set[tuple[int, ...]]
+
+_LINES = 8
+_NEAR_END = (Fraction(1, 2**30), Fraction(1, 2**12), Fraction(1, 64))
+_SHARES = (
+    *_NEAR_END,
+    *(Fraction(2 * i + 1, 21) for i in range(10)),
+    *(1 - share for share in reversed(_NEAR_END)),
+)
+_STEPS = tuple(Fraction(3, 2) ** k for k in (-50, -20, -9, -5, -3, -2, -1, 0, 1, 2, 3, 4, 6, 9, 14))
+
+
+@dataclass(frozen=True)
+class Segment:
+    outer: Context
+    name: str
+    low: Bound | None
+    high: Bound | None
+    names: frozenset[str]  # Every variable that functions on it may mention.
+
+    @property
+    def x(self) -> Term:
+        return variable(self.name)
+
+    @cached_property
+    def parameters(self) -> Context:
+        """The values of the other variables for which the interval is not empty."""
+        if self.low and self.high:
+            room = compare(self.low.value, "<", self.high.value)
+            return self.outer if self.outer.implies(room) else self.outer.assume(room)
+        return self.outer
+
+    @cached_property
+    def inside(self) -> Context:
+        ends = ((self.low, ">"), (self.high, "<"))
+        return self.parameters.assume(*(compare(self.x, op, end.value) for end, op in ends if end))
+
+    def closed_ends(self, goal: Goal, smooth: bool) -> list[tuple[Goal, Reason]]:
+        """What is left to prove of a goal once it holds inside the interval.
+
+        If the term is known to be `smooth` there, a weak inequality extends to the ends by
+        continuity, and only an interval of one point remains.
+        """
+        ends = [end.value for end in (self.low, self.high) if end and not end.strict]
+        if smooth and not goal.fact.strict:
+            ends = [] if self.parameters is self.outer else ends[:1]
+        return [(substituted(goal, self.name, e), ["at ", self.x, " = ", e]) for e in ends]
+
+    def is_smooth(self, term: Term) -> bool:
+        """Whether the term is shown to be defined and analytic along the interval."""
+        needs = (need for need in domain(term, smooth=True) if self.name in need.term.names)
+        return is_elementary(term, self.name) and all(map(self.inside.prove, needs))
+
+    def end(self, side: int) -> Term | Infinity:
+        """The lower end for side -1, the upper for 1."""
+        bound = self.low if side < 0 else self.high
+        return bound.value if bound else Infinity(side)
+
+    def limit(self, term: Term, side: int) -> Term | Infinity | None:
+        known = self.outer.session.memo("end values")
+        key = (self.parameters, term, self.name, self.end(side), side)
+        if key not in known:
+            known[key] = limit(self.parameters, term, self.name, self.end(side), -side)
+        value: Term | Infinity | None = known[key]
+        return value
+
+    def description(self) -> Reason:
+        low: Reason = [self.low.value, " < "] if self.low else []
+        high: Reason = [" < ", self.high.value] if self.high else []
+        return ["for ", *low, self.x, *high] if low or high else ["for every ", self.x]
+
+    @cached_property
+    def lines(self) -> list[list[Point]]:
+        starts = self.parameters.samples(self.names - {self.name})[:_LINES]
+        return [[start.moved(self.name, x) for x in self._grid(start)] for start in starts]
+
+    def _grid(self, start: Point) -> list[Ball]:
+        steps = [ball(step) for step in _STEPS]
+        if self.low and self.high:
+            low, high = start(self.low.value), start(self.high.value)
+            return [low + (high - low) * ball(share) for share in _SHARES]
+        if self.low:
+            return [start(self.low.value) + step for step in steps]
+        if self.high:
+            return [start(self.high.value) - step for step in reversed(steps)]
+        return [*(-step for step in reversed(steps[1:])), *steps[1:]]
+
+    def words(self, term: Term) -> Words:
+        self.outer.session.spend(1 + term.size * sum(map(len, self.lines)) // 80)
+        signs = ([sign(point(term)) for point in line] for line in self.lines)
+        return {tuple(s for s, _ in groupby(filter(None, line))) for line in signs}
+
+
+def fits(words: Words, first: int, changes: int) -> bool:
+    """Whether each word is part of the one that starts with `first` and changes that often."""
+    return all(len(word) - (word[0] == first) <= changes for word in words if word)
+
+
+def segments(goal: Goal, name: str) -> Iterator[Segment]:
+    """Intervals that hold all of the goal's points, but perhaps their own closed ends."""
+    found = bounds_on(goal.context, name)
+    known = goal.context.session.memo("segments")
+    for low in found.lower[:3] or (None,):
+        for high in found.upper[:3] or (None,):
+            ends = (end.value.names for end in (low, high) if end)
+            segment = Segment(found.outer, name, low, high, goal.term.names.union(*ends))
+            yield known.setdefault(segment, segment)
