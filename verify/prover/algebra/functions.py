@@ -189,6 +189,9 @@ def binomial_in(context: Context, top: Term, bottom: Term) -> Term:
     """The binomial coefficient, written out if the bottom is past or near a natural top."""
     if bottom.rational is None and context.implies(compare(bottom, "<")):
         return ZERO
+    if bottom.rational is None and is_integer(context, top):
+        if context.implies(compare(bottom, ">", top)) and context.implies(Fact(top, ">=")):
+            return ZERO
     gap = (top - bottom).rational
     if bottom.rational is None and gap is not None and gap.denominator == 1:
         if gap <= _MAX_EXPANDED_BINOMIAL and context.implies(Fact(top, ">=")):

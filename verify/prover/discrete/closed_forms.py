@@ -8,9 +8,10 @@ from verify.prover.algebra import functions
 from verify.prover.algebra.factoring import cancel, divide, integer_power, is_zero
 from verify.prover.algebra.facts import Fact, compare
 from verify.prover.algebra.substitution import finite_sum, rewrite
-from verify.prover.algebra.terms import ZERO, Atom, Kind, Term, as_term, total
+from verify.prover.algebra.terms import ZERO, Kind, as_term, total
 from verify.prover.discrete.binomial_sums import binomial_theorem, hockey_stick, vandermonde
 from verify.prover.discrete.definedness import parameters_defined
+from verify.prover.discrete.moves import replaced, split
 from verify.prover.discrete.sums import (
     Closed,
     Piece,
@@ -22,7 +23,7 @@ from verify.prover.discrete.sums import (
     sums_in,
 )
 from verify.prover.methods.cases import three_signs
-from verify.prover.proof import Goal, Move, Reason, Reduction
+from verify.prover.proof import Goal, Move, Reduction
 
 
 class _NeedsCases(Exception):
@@ -30,22 +31,6 @@ class _NeedsCases(Exception):
 
     def __init__(self, *cases: Fact) -> None:
         self.cases = cases
-
-
-def replaced(goal: Goal, a: Atom, value: Term) -> Goal:
-    """The goal with an atom replaced everywhere by a term that equals it."""
-    old = goal.context
-    context = old.only(fact for fact in old.facts if a not in fact.term.all_atoms)
-    for fact in (fact for fact in old.facts if a in fact.term.all_atoms):
-        context = context.assume(fact.about(rewrite(old, fact.term, {a: value})))
-    return Goal(context, goal.fact.about(rewrite(old, goal.term, {a: value})))
-
-
-def split(goal: Goal, *cases: Fact) -> Reduction:
-    """The cases must be defined wherever the goal is, and cover every point."""
-    contexts = [goal.context.assume(case) for case in cases]
-    labels: list[Reason] = [["if ", case] for case in cases]
-    return Reduction(["by cases"], [Goal(context, goal.fact) for context in contexts], labels)
 
 
 def evaluate_sums(goal: Goal) -> Iterator[Move]:
@@ -103,7 +88,7 @@ def _by_pieces(s: Sum) -> Closed | None:
     found, rest = [], []
     for piece in pieces(s.body, s.index):
         s.context.session.spend(5 + piece.weight.size)
-        rules = (_geometric, binomial_theorem, hockey_stick, vandermonde)
+        rules = (_single_term, _geometric, binomial_theorem, hockey_stick, vandermonde)
         if closed := next(filter(None, (rule(s, piece) for rule in rules)), None):
             found.append(closed)
         else:
@@ -129,7 +114,7 @@ def _geometric(s: Sum, piece: Piece) -> Closed | None:
             return None
         if not context.sign(a.arg) and not rising.implies(Fact(a.args[1], ">=")):
             if context.implies(Fact(a.arg, "=")):
-                return _single_term(s, piece, a.args[1])
+                return None
             raise _NeedsCases(*three_signs(a.arg))
         ratio *= integer_power(a.arg, form[0] * int(k))
     growth = replace(piece, weight=as_term(1)).term(s.index)
@@ -148,9 +133,15 @@ def _geometric(s: Sum, piece: Piece) -> Closed | None:
     return Closed(s.at(s.start, tail) - s.at(s.stop + 1, tail), "the geometric sum")
 
 
-def _single_term(s: Sum, piece: Piece, exponent: Term) -> Closed | None:
-    """A falling power of zero leaves only the last term."""
-    before_last = s.inside.assume(compare(s.position, "<", s.stop))
-    if s.context.implies(compare(s.count, ">")) and before_last.implies(Fact(exponent, ">")):
-        return Closed(s.at(s.stop, piece.term(s.index)), "its last term")
+def _single_term(s: Sum, piece: Piece) -> Closed | None:
+    """A power of zero leaves at most the first or the last term."""
+    for a, k in piece.kernel:
+        if a.kind is Kind.POWER and k > 0 and s.context.implies(Fact(a.arg, "=")):
+            if not s.context.implies(compare(s.count, ">")):
+                raise _NeedsCases(compare(s.count, ">"), compare(s.count, "<="))
+            for end, operator in ((s.start, ">"), (s.stop, "<")):
+                if s.inside.assume(compare(s.position, operator, end)).implies(
+                    Fact(a.args[1], ">")
+                ):
+                    return Closed(s.at(end, piece.term(s.index)), "its only term that is not 0")
     return None
