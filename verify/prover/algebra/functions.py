@@ -187,15 +187,16 @@ def factorial(term: Term) -> Term:
 
 def binomial_in(context: Context, top: Term, bottom: Term) -> Term:
     """The binomial coefficient, written out if the bottom is past or near a natural top."""
-    if bottom.rational is None and context.implies(compare(bottom, "<")):
+    if bottom.rational is not None:
+        return binomial(top, bottom)
+    if context.implies(compare(bottom, "<")):
         return ZERO
-    if bottom.rational is None and is_integer(context, top):
-        if context.implies(compare(bottom, ">", top)) and context.implies(Fact(top, ">=")):
+    if is_integer(context, top) and context.implies(Fact(top, ">=")):
+        if context.implies(compare(bottom, ">", top)):
             return ZERO
-    gap = (top - bottom).rational
-    if bottom.rational is None and gap is not None and gap.denominator == 1:
-        if gap <= _MAX_EXPANDED_BINOMIAL and context.implies(Fact(top, ">=")):
-            return binomial(top, as_term(gap))
+        gap = top - bottom
+        if gap.rational in range(_MAX_EXPANDED_BINOMIAL + 1):
+            return binomial(top, gap)
     return binomial(top, bottom)
 
 

@@ -18,6 +18,7 @@ from verify.prover.discrete.moves import (
     unused_name,
 )
 from verify.prover.discrete.sums import Sum, linear_split, sums_in
+from verify.prover.infinite.opened import Series
 from verify.prover.infinite.series import sum_series
 from verify.prover.proof import Goal, Move, Reduction
 
@@ -119,7 +120,7 @@ def by_series(goal: Goal) -> Iterator[Move]:
         for side in needed_sides(goal, a):
             signed = Fact(s.body * side, ">=")
             if onward.plausible(signed) and (
-                series := sum_series(context, s.body, s.index, s.start)
+                series := sum_series(Series(context, s.body, s.index, s.start))
             ):
                 strict = onward.implies(Fact(signed.term, ">"))
                 rule = "by the value of the whole series"

@@ -18,7 +18,7 @@ from verify.prover.discrete.moves import (
     unused_name,
     with_bound,
 )
-from verify.prover.discrete.shifts import is_proper
+from verify.prover.discrete.shifts import as_factorials, is_proper
 from verify.prover.proof import Goal, Move, Reduction
 
 _LEAST_ARGUMENTS = (1, 2, 3, 6, 12)
@@ -71,6 +71,13 @@ def _binomial_bounds(goal: Goal, n: Term, k: Term) -> Iterator[Bound]:
     entropy = exp(n * ln(context, n) - k * ln(context, k) - (n - k) * ln(context, n - k))
     yield Bound(entropy, 1, "as one term of the binomial theorem", strict=True)
     yield Bound(divide(entropy, n + 1), -1, "as the largest term of the binomial theorem")
+
+
+def stirling_for_pi(goal: Goal) -> Iterator[Move]:
+    """An estimate with pi in it is too sharp for induction, so Stirling's formula goes first."""
+    if goal.term.has(Kind.PI):
+        yield from as_factorials(goal)
+        yield from stirling(goal)
 
 
 def stirling(goal: Goal) -> Iterator[Move]:

@@ -1,10 +1,10 @@
-"""Floors and alternating signs: residues, and a name for the rounded value."""
+"""Integrality: residues, alternating signs, and a name for a rounded value."""
 
 import math
 from collections.abc import Iterator
 
 from verify.prover import smt
-from verify.prover.algebra.facts import compare
+from verify.prover.algebra.facts import Fact, compare
 from verify.prover.algebra.terms import ONE, Atom, Kind, variable
 from verify.prover.discrete.moves import replaced, unused_name
 from verify.prover.methods.simplify import substituted
@@ -82,3 +82,16 @@ def name_floors(goal: Goal) -> Iterator[Move]:
         reason = ["writing ", variable(name), " for the integer ", a.term * sign]
         yield Reduction(reason, [replaced(named, a, floor)])
         return
+
+
+def pinned(goal: Goal) -> Iterator[Move]:
+    """Case splits on integers often leave a term between 0 and 0."""
+    context = goal.context
+    for fact in (fact for fact in context.facts if fact.operator == ">="):
+        equality = Fact(fact.term, "=")
+        shared = fact.term.names & goal.term.names & context.integers
+        opposite = fact.about(-fact.term)
+        if shared and opposite in context.facts:
+            rest = context.only(f for f in context.facts if f not in (fact, opposite))
+            yield Reduction(["since ", equality], [Goal(rest.assume(equality), goal.fact)])
+            return

@@ -62,10 +62,10 @@ def integral_bounds(s: Sum, side: int) -> Iterator[Bound]:
     first, last = s.at(s.start), s.at(s.stop)
     # The integral's reach past each end, what is added to it, and what must not be negative.
     rules: list[tuple[Fraction | int, Fraction | int, Term, Term, str]] = [
-        (0, 0, first, -slope * side, "the terms are monotone"),
-        (0, 0, last, slope * side, "the terms are monotone"),
-        (1, 0, ZERO, -slope * side, "the terms are monotone"),
-        (0, 1, ZERO, slope * side, "the terms are monotone"),
+        (0, 0, first, -slope * side, "as the terms are monotone"),
+        (0, 0, last, slope * side, "as the terms are monotone"),
+        (1, 0, ZERO, -slope * side, "as the terms are monotone"),
+        (0, 1, ZERO, slope * side, "as the terms are monotone"),
         (0, 0, (first + last) * _HALF, -bend * side, "by the trapezoid rule"),
         (_HALF, _HALF, ZERO, bend * side, "by the midpoint rule"),
     ]
@@ -79,10 +79,9 @@ def integral_bounds(s: Sum, side: int) -> Iterator[Bound]:
         inner = s.context.assume(compare(s.position, ">", low), compare(s.position, "<", high))
         smooth = [need for term in (s.body, primitive) for need in domain(term, smooth=True)]
         if all(inner.implies(need) for need in smooth if s.index in need.term.names):
-            if is_defined(inner, shape) and is_defined(inner, derivative(primitive, s.index)):
-                value = s.at(high, primitive) - s.at(low, primitive) + extra
-                needs = [Goal(inner, Fact(shape, ">="))]
-                yield Bound(value, side, f"comparing with an integral ({rule})", needs)
+            value = s.at(high, primitive) - s.at(low, primitive) + extra
+            needs = [Goal(inner, Fact(shape, ">="))]
+            yield Bound(value, side, f"comparing with an integral, {rule}", needs)
 
 
 def _interval(s: Sum, low: Term, high: Term) -> Context:

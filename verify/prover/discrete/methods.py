@@ -13,6 +13,7 @@ from verify.prover.discrete import (
 from verify.prover.proof import Method
 
 METHODS: tuple[Method, ...] = (
+    floors.pinned,
     closed_forms.evaluate_sums,
     shifts.relate,
     floors.residues,
@@ -21,6 +22,7 @@ METHODS: tuple[Method, ...] = (
     comparison.termwise,
     factorials.binomial_range,
     factorials.bound_binomials,
+    factorials.stirling_for_pi,
     induction.on_recursive_terms,
     telescoping.telescope,
     comparison.bound_sums,
