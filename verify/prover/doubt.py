@@ -2,6 +2,8 @@
 
 from verify.language.printer import text
 from verify.language.tree import Expr
+from verify.prover.algebra.facts import FALSE
+from verify.prover.context import Context
 from verify.prover.proof import Goal
 
 
@@ -12,3 +14,11 @@ class Doubt(Exception):
         super().__init__(f"it was not shown that {need}, as {text(node)} needs")
         self.node = node
         self.goal = goal
+
+
+class Divergence(Doubt):
+    """A series or limit that has a value at no point of the context."""
+
+    def __init__(self, node: Expr, why: str, context: Context) -> None:
+        super().__init__(node, "it converges", Goal(context, FALSE))
+        self.why = why

@@ -6,6 +6,7 @@ from functools import reduce
 from typing import TypeVar
 
 from verify.prover.algebra import functions
+from verify.prover.algebra.binders import unbind
 from verify.prover.algebra.terms import (
     ONE,
     ZERO,
@@ -16,6 +17,7 @@ from verify.prover.algebra.terms import (
     Rational,
     Term,
     TooLarge,
+    monomial_term,
 )
 from verify.prover.context import Context
 from verify.prover.infinite.expansions import (
@@ -52,8 +54,19 @@ class Expander(Arithmetic):
                 fixed = tuple(pair for pair in monomial if pair not in moving)
                 groups.setdefault(moving, {})[fixed] = c
             parts = [self._monomial(m).scaled(Term(weight)) for m, weight in groups.items()]
-            self._terms[term] = self.add(*parts)
+            value = self.add(*parts)
+            if value.errors and not value.terms and len(parts) > 1:
+                value = self._by_factors(term) or value
+            self._terms[term] = value
         return self._terms[term]
+
+    def _by_factors(self, term: Term) -> Expansion | None:
+        """The error of a common factor would hide what is left when the others cancel."""
+        common = set.intersection(*(set(monomial) for monomial in term.parts))
+        if not any(self.name in a.names for a, _ in common):
+            return None
+        rest = {tuple(pair for pair in m if pair not in common): c for m, c in term.parts.items()}
+        return self.multiply(self.expand(monomial_term(common)), self.expand(Term(rest)))
 
     def _monomial(self, monomial: Monomial) -> Expansion:
         # Exponents are added first, since their large parts may cancel.
@@ -107,9 +120,31 @@ class Expander(Arithmetic):
                 return big_o(UNIT)
             case Kind.POWER:
                 value = self._unsigned_power(*a.args)
+            case Kind.SERIES if self.name not in a.arg.names:
+                value = self._tail(*unbind(a, self.context.names), self.expand(a.args[1]))
             case _:
                 raise NoExpansion
         return self.power(value, exponent)
+
+    def _tail(self, body: Term, index: str, start: Expansion) -> Expansion:
+        """A series from a start that grows, by the integral of its leading power."""
+        if not self.tends_up(start):
+            raise NoExpansion
+        value = Expander(self.context, self.order, index, UPWARD).expand(body)
+        parts = []
+        for scale in value.scales:
+            degree = scale.degree
+            if degree is None:
+                bounds = (Fraction(-n, 4) for n in range(4 * self.order + 4, 4, -1))
+                degree = next((p for p in bounds if self.is_bounded(scale / X**p)), Fraction(0))
+            if degree >= -1:
+                raise NoExpansion
+            integral = self.power(start, degree + 1)
+            if scale.degree is not None and scale in value.terms:
+                parts.append(integral.scaled(value.terms[scale] * (-1 / (degree + 1))))
+                integral = self.power(start, degree)
+            parts.append(big_o(*integral.scales))
+        return self.add(*parts)
 
     def _absolute(self, value: Expansion) -> Expansion:
         try:

@@ -114,12 +114,16 @@ class Arithmetic(Growth):
 
     def taylor(self, small: Expansion, coefficient: Callable[[int], Fraction]) -> Expansion:
         """A function with this asymptotic power series at 0, of what tends to zero."""
-        error = big_o(*(scale**self.order for scale in self.largest(small.scales)))
+        error = self.remainder(small, coefficient)
         parts, power = [error, constant(coefficient(0))], constant(1)
         for degree in range(1, self.order):
             power = self.add(self.multiply(power, small), error)
             parts.append(power.scaled(coefficient(degree)))
         return self.add(*parts)
+
+    def remainder(self, small: Expansion, coefficient: Callable[[int], Fraction]) -> Expansion:
+        """What the power series leaves out. It may be zero, so adding it elsewhere only widens."""
+        return big_o(*(scale**self.order for scale in self.largest(small.scales)))
 
     def _relative(self, value: Expansion, operator: str) -> tuple[Scale, Term, Expansion]:
         """The value as c * scale * (1 + small), where c compares so with zero."""

@@ -2,24 +2,80 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from verify.language import tree
-from verify.prover.algebra.facts import FALSE
-from verify.prover.algebra.terms import Term
-from verify.prover.doubt import Doubt
+from verify.prover.algebra.facts import FALSE, Fact
+from verify.prover.algebra.substitution import over_range
+from verify.prover.algebra.terms import ONE, Kind, Term
+from verify.prover.context import Context
+from verify.prover.doubt import Divergence, Doubt
+from verify.prover.infinite.convergence import diverges
+from verify.prover.infinite.limits import Infinity, eventual_sign
+from verify.prover.infinite.opened import Series
+from verify.prover.infinite.sequence_limits import NoLimit, sequence_limit
 from verify.prover.infinite.series import sum_series
 from verify.prover.proof import Goal, Proof
 
 if TYPE_CHECKING:
     from verify.prover.translate import Translator
 
+_MAX_NEEDS = 8
+
 
 def read_infinite(translator: Translator, node: tree.Sum | tree.Limit) -> Term:
     if isinstance(node, tree.Sum):
-        start = translator.integer(node.start, node)
-        body, index = translator.body(node, start, None)
-        if result := sum_series(translator.context, body, index, start):
-            translator.notes.append(Proof(None, [node, " = ", result.value], [result.proof]))
-            return result.value
-    raise Doubt(node, "it converges", Goal(translator.context, FALSE))
+        return _read_series(translator, node)
+    inside, body, index = _late_terms(translator, node)
+    context = translator.context
+    try:
+        value = sequence_limit(context, inside, body, index)
+    except NoLimit:
+        raise Divergence(node, "does not converge", context) from None
+    if value is None:
+        raise Doubt(node, "it converges", Goal(context, FALSE))
+    translator.notes.append(Proof(None, [node, " = ", value, ", by asymptotic expansion"]))
+    return value
+
+
+def _read_series(translator: Translator, node: tree.Sum) -> Term:
+    start = translator.integer(node.start, node)
+    body, index = translator.body(node, start, None)
+    series = Series(translator.context, body, index, start)
+    if result := sum_series(series):
+        if result.rule.startswith("the size") and result.value.has(Kind.SERIES):
+            translator.notes.append(Proof(None, [node, f" converges, by {result.rule}"]))
+        else:
+            translator.notes.append(Proof(None, [node, " = ", result.value, f", by {result.rule}"]))
+        return result.value
+    if diverges(series):
+        raise Divergence(node, "does not converge", series.context)
+    raise Doubt(node, "it converges", Goal(series.context, next(iter(series.unmet), FALSE)))
+
+
+def _late_terms(translator: Translator, node: tree.Limit) -> tuple[Context, Term, str]:
+    """The body, under facts that hold for all large values of its index, and that index."""
+    context = translator.context
+    index = tree.fresh_name(node.index, {*context.names, *tree.free_names(node)})
+    written = tree.substitute(node.body, {node.index: tree.Name(index)})
+    inside = over_range(context, index, ONE, None)
+    for _ in range(_MAX_NEEDS):
+        try:
+            return inside, replace(translator, context=inside).term(written), index
+        except Doubt as doubt:
+            there, need = doubt.goal.context, doubt.goal.fact
+            cases = [fact for fact in there.facts if fact.operator == "="]
+            cases = [fact for fact in cases if fact not in inside.facts]
+            need = cases[0].negated() if cases else need
+            # Under an inner sum, the term in doubt may itself have no value.
+            plain = there.integers == inside.integers and index in need.term.names
+            if not plain or not (sign := eventual_sign(context, need.term, index, Infinity(1))):
+                raise
+            if sign not in need.signs:
+                # A power or an inner series may have a value without what was asked of it.
+                if not isinstance(doubt.node, tree.Call):
+                    raise
+                raise Divergence(node, "has late terms that are undefined", context) from None
+            inside = inside.assume(Fact(need.term * sign, ">"))
+    raise Doubt(node, "its late terms are defined", Goal(context, FALSE))

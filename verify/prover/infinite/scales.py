@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
 
 from verify.prover.algebra.factoring import cancel
 from verify.prover.algebra.facts import Fact
-from verify.prover.algebra.terms import ONE, Rational, Term
+from verify.prover.algebra.terms import ONE, ZERO, Rational, Term
 from verify.prover.context import Context
 
 _SIGN_WORK = 1_500
@@ -40,6 +41,13 @@ class Scale:
     def exponential(self, coefficient: Term) -> Scale:
         """exp(coefficient * self), for an unbounded scale."""
         return Scale(frozenset({(self.depth - 1 if self.depth else self, coefficient)}))
+
+    @property
+    def degree(self) -> Fraction | None:
+        """p if this is x^p for a rational p."""
+        powers = dict(self.powers)
+        exponent = powers.pop(0, ZERO)
+        return None if powers else exponent.rational
 
     @property
     def depth(self) -> int | None:

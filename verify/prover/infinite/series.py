@@ -1,40 +1,91 @@
-"""Infinite sums and limits of sequences: whether they converge, and to what."""
+"""Infinite sums: that they converge, and to what."""
 
 from dataclasses import dataclass
+from itertools import permutations
 
-from verify.prover.algebra import functions
-from verify.prover.algebra.factoring import divide, integer_power
-from verify.prover.algebra.facts import compare
-from verify.prover.algebra.substitution import substitute
-from verify.prover.algebra.terms import ZERO, Kind, Term, total, variable
-from verify.prover.context import Context
-from verify.prover.proof import Proof
+from verify.prover.algebra.factoring import cancel, divide, is_zero
+from verify.prover.algebra.terms import ONE, ZERO, Term, total
+from verify.prover.infinite.convergence import converges_absolutely, in_groups
+from verify.prover.infinite.families import closed_form, pieces
+from verify.prover.infinite.limits import Infinity, limit
+from verify.prover.infinite.opened import Series, split_off
+
+_MAX_TELESCOPED = 10
 
 
 @dataclass(frozen=True)
 class Convergent:
+    """The value keeps a series for the terms that have no closed form."""
+
     value: Term
-    proof: Proof
+    rule: str
 
 
-def sum_series(context: Context, body: Term, index: str, start: Term) -> Convergent | None:
-    """Polynomials times powers r^index with r < 1, by finite differences."""
-    values = []
-    for summand in body.summands():
-        ((monomial, _),) = summand.parts.items()
-        exponent = total(a.arg * k for a, k in monomial if a.kind is Kind.EXP and index in a.names)
-        if not (form := exponent.linear_in(index)) or not context.prove(compare(form[0], "<")):
+def sum_series(series: Series) -> Convergent | None:
+    """None unless the series is shown to converge at every point of the context."""
+    shifted = series.starting_at(ZERO)
+    known, rest = _by_families(shifted)
+    if rest.body:
+        if not (last := _rearranged(rest)):
+            last = _as_it_is(rest.starting_at(series.start) if known else series)
+        if not last:
             return None
-        ratio = functions.exp(form[0])
-        weight = summand * functions.exp(-form[0] * variable(index))
-        powers = weight.collect(variable(index).atoms[0])
-        if any(k < 0 or k.denominator != 1 or index in t.names for k, t in powers.items()):
-            return None
-        for order in range(int(max(powers)) + 1):
-            first = substitute(context, weight, index, start) * functions.exp(form[0] * start)
-            top, bottom = integer_power(ratio, order), integer_power(1 - ratio, order + 1)
-            values.append(divide(first * top, bottom))
-            weight = substitute(context, weight, index, variable(index) + 1) - weight
-    return Convergent(
-        total(values) or ZERO, Proof(None, ["a geometric series and its derivatives"])
-    )
+        known.append(last)
+    rules = " and ".join(dict.fromkeys(part.rule for part in known)) or "its terms being 0"
+    return Convergent(cancel(total(part.value for part in known)), rules)
+
+
+def _by_families(series: Series) -> tuple[list[Convergent], Series]:
+    known, rest = [], []
+    for piece in pieces(series):
+        series.context.session.spend(5 + piece.weight.size)
+        if found := closed_form(series, piece):
+            known.append(Convergent(*found))
+        else:
+            rest.append(piece.written)
+    return known, series.with_body(total(rest))
+
+
+def _rearranged(series: Series) -> Convergent | None:
+    if grouped := in_groups(series):
+        known, rest = _by_families(grouped)
+        if not rest.body:
+            rules = " and ".join(dict.fromkeys(["grouping its terms", *(k.rule for k in known)]))
+            return Convergent(total(part.value for part in known), rules)
+    return _telescoped(series)
+
+
+def _telescoped(series: Series) -> Convergent | None:
+    """Move summands onto the earlier ones that they repeat, until none is left."""
+    body, primitive = series.body, ZERO
+    while 1 < len(body) <= _MAX_TELESCOPED and (found := _repeat(series, body)):
+        later, earlier, steps = found
+        body += earlier - later
+        primitive += total(series.at(series.position + i, earlier) for i in range(steps))
+    if not is_zero(body):
+        return None
+    end = limit(series.context, primitive, series.index, Infinity(1))
+    if not isinstance(end, Term):
+        return None
+    return Convergent(end - series.at(0, primitive), "telescoping")
+
+
+def _repeat(series: Series, body: Term) -> tuple[Term, Term, int] | None:
+    """A summand that is a multiple of another some steps on; that multiple; and the steps."""
+    for steps in (1, 2, 3):
+        moved = {part: series.at(series.position + steps, part) for part in body.summands()}
+        for later, earlier in permutations(moved, 2):
+            if moved[earlier] and (multiple := divide(later, moved[earlier]).rational):
+                if len(body + earlier * multiple - later) < len(body):
+                    return later, earlier * multiple, steps
+    return None
+
+
+def _as_it_is(series: Series) -> Convergent | None:
+    for weight, body in dict.fromkeys([split_off(series.body, series.index), (ONE, series.body)]):
+        core = series.with_body(body)
+        if converges_absolutely(core):
+            return Convergent(weight * core.term, "the size of its terms")
+        if (grouped := in_groups(core)) and converges_absolutely(grouped):
+            return Convergent(weight * core.term, "the size of its terms, taken in groups")
+    return None
