@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from verify.audit.explanation import account, setting
 from verify.display import Printable, counted, plain
 from verify.errors import InputError, near_match
 from verify.language.claims import VERDICTS, Claim
@@ -57,9 +58,24 @@ class ClaimResult(Printable):
     def __str__(self) -> str:
         return self._text(len(self.id))
 
+    def explain(self) -> str:
+        """The proof as steps; or the witness; or the subgoal at which the search stuck."""
+        lines = [self._head(len(self.id)), f"{self.file}:{self.line}", "", *setting(self._claim)]
+        if self.verdict == "broken":
+            lines += ["", f"It was not checked: {self.reason}."]
+        for link in self.links:
+            lines += ["", f"Line {link.line}, {link.verdict}: {link.statement}"]
+            lines += ["  " + line for line in account(link._outcome)]
+        if self.assumes:
+            lines += ["", f"It rests on the assumptions {', '.join(self.assumes)}."]
+        return "\n".join(map(plain, lines))
+
+    def _head(self, id_width: int) -> str:
+        mark = "✓" if self.ok else "✗"
+        return f"{mark} {self.verdict:<9}  {self.id:<{id_width}}  {self.title}".rstrip()
+
     def _text(self, id_width: int) -> str:
-        head = f"{'✓' if self.ok else '✗'} {self.verdict:<9}  {self.id:<{id_width}}  {self.title}"
-        lines = [head.rstrip(), *(_INDENT + line for line in self._details())]
+        lines = [self._head(id_width), *(_INDENT + line for line in self._details())]
         return "\n".join(map(plain, lines))
 
     def _details(self) -> Iterator[str]:

@@ -1,8 +1,10 @@
 """Deciding the claims of a run, each in a process of its own."""
 
+import signal
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import contextmanager
 
 from verify import workers
 from verify.audit.plan import Task
@@ -30,8 +32,9 @@ def run_tasks(tasks: Sequence[Task], timeout: float, progress: Progress) -> list
                     results[task.claim.id] = broken
                 else:
                     seconds = timeout + _GRACE_SECONDS
-                    future = workers.start(decide_links, task, timeout, seconds=seconds)
-                    running[future] = (task, time.monotonic())
+                    with _interrupts_held():
+                        future = workers.start(decide_links, task, timeout, seconds=seconds)
+                        running[future] = (task, time.monotonic())
                 continue
             progress(len(results), len(tasks), [task.claim.id for task, _ in running.values()])
             for future in wait(running, return_when=FIRST_COMPLETED).done:
@@ -45,6 +48,19 @@ def run_tasks(tasks: Sequence[Task], timeout: float, progress: Progress) -> list
         for future in running:
             future.cancel()
     return [results[task.claim.id] for task in tasks]
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Ctrl-C must not strike a worker that is only half started, or one that is not yet listed."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def decide_links(task: Task, timeout: float) -> list[Outcome]:

@@ -1,5 +1,6 @@
 """`littlestone check`."""
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
@@ -7,6 +8,7 @@ from typing import Annotated
 import typer
 
 from verify.cli.common import JsonFlag, positive_seconds, print_json, progress
+from verify.display import counted, plain
 
 
 def check(
@@ -18,20 +20,35 @@ def check(
         float | None,
         typer.Option(callback=positive_seconds, help="Seconds for each claim.  [default: 60]"),
     ] = None,
+    explain: Annotated[
+        str | None,
+        typer.Option(metavar="ID", help="Check one claim, and show its proof or where it stuck."),
+    ] = None,
+    export_smt: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Write the z3 queries of the proofs into a folder."),
+    ] = None,
     as_json: JsonFlag = False,
 ) -> int:
     """Prove or refute the claims in proof files."""
     from verify.audit.api import check_paths
     from verify.report.claims import check_json, coloured
+    from verify.report.queries import make_folder, write_queries
 
+    if export_smt is not None:
+        make_folder(export_smt)
     with progress("Reading") as show:
 
         def report(done: int, total: int, running: Sequence[str]) -> None:
             show(f"{done}/{total} claims done; checking {', '.join(running)}")
 
-        result = check_paths(paths or [], timeout, report)
+        result = check_paths(paths or [], timeout, report, explain)
+    explanation = None if explain is None else result[explain].explain()
     if as_json:
-        print_json(check_json(result))
+        print_json(check_json(result) | ({"explanation": explanation} if explanation else {}))
     else:
-        print(coloured(str(result)))
+        print(coloured(explanation or str(result)))
+    if export_smt is not None:
+        written = counted(write_queries(result, export_smt), "query", "queries")
+        print(plain(f"Wrote {written} to {export_smt}."), file=sys.stderr)
     return 0 if result.ok else 1

@@ -33,6 +33,7 @@ FARTHEST = 130.0
 _FARTHEST_OUT = 600.0
 _SCAN = (-60, -25, -12, -7, -4, -3, -2, -1, -0.5, 0, 0.5, 1, 1.5, 2, 3, 4, 5, 7, 12, 25, 60, 120)
 _BISECTIONS = 44
+_SECANT_STEPS = 7
 
 
 @dataclass(frozen=True)
@@ -123,8 +124,22 @@ class Axis:
                 a, b = (half, b) if sign(cell.at(half)) == before else (a, half)
             form = naming.closed_form(root := cell.at(b))
             named = self.rough.value(form, {}) if form else root
-            found.append(named if self.integer or sign(named) == 0 else root)
+            if self.integer or sign(named) == 0:
+                found.append(named)
+            else:
+                found.append(self._polished(given, at, cell.at(a), root))
         return found
+
+    def _polished(self, given: Condition, at: Values, a: Ball, b: Ball) -> Ball:
+        """A few secant steps take a root of an equation to the full precision."""
+        for _ in range(_SECANT_STEPS * (given.allowed == (0,))):
+            before, after = (
+                self.rough.value(given.difference, {**at, self.name: x}) for x in (a, b)
+            )
+            if not seen_sign(after - before):
+                break
+            a, b = b, (b - after * (b - a) / (after - before)).mid()
+        return b
 
 
 def _between(ends: list[Ball]) -> list[Cell]:
@@ -148,7 +163,7 @@ def _integer_part(cell: Cell) -> list[Cell]:
 
 @dataclass(frozen=True)
 class Chart:
-    """With `split`, cells are also cut at 1 and at the earlier variables, where equality is usual."""
+    """With `split`, cells are also cut at 1 and at earlier variables: the usual tight spots."""
 
     axes: Sequence[Axis]
     split: bool = False

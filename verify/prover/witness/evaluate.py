@@ -6,6 +6,7 @@ code with the normal form, so it is an independent judge of it.
 
 import math
 from collections.abc import Mapping
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
 from typing import Protocol
@@ -35,6 +36,13 @@ class Undefined(Exception):
 
 class Unsure(Exception):
     """The balls are too wide, or the numbers too large, to tell."""
+
+
+@dataclass(frozen=True)
+class Enclosure(Expr):
+    """Stands for every number in a ball at once."""
+
+    value: Ball
 
 
 class Oracle(Protocol):
@@ -68,7 +76,7 @@ class Evaluator:
 
     def _value(self, expr: Expr) -> Value:
         match expr:
-            case tree.Num(value):
+            case tree.Num(value) | Enclosure(value):
                 return value
             case tree.Name(name):
                 return self.value(self.point[name])

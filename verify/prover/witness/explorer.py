@@ -8,6 +8,7 @@ from random import Random
 
 from verify.exact.balls import Ball, ball
 from verify.language import tree
+from verify.language.claims import Variable
 from verify.language.tree import Expr, number
 from verify.prover.statement import Statement
 from verify.prover.witness import descent, naming
@@ -27,17 +28,18 @@ class Explorer:
         self.rough = rough
         self.givens = [Condition(given, rough) for given in statement.givens]
         self.goal = Condition(statement.goal, rough)
+        self.equations = [given for given in self.givens if given.allowed == (0,)]
         self.random = Random(0)
         self.simple = [ball(x) for x in naming.SIMPLE]
         self._axes: dict[tuple[str, tuple[Condition, ...]], Axis] = {}
 
     @cached_property
     def charts(self) -> list[Chart]:
-        """One for each of a few orders of the variables. Those with a formula for each edge lead."""
+        """One for each of a few orders of the variables. Those with formulas for edges lead."""
         order = sorted(self.variables, key=lambda variable: not variable.integer)
         found = {}
         for attempt in range(_ORDERS):
-            axes, waiting, placed = [], self.givens, set()
+            axes, waiting, placed = [], [*self.givens, *self._eliminated(order)], set()
             for variable in order:
                 placed.add(variable.name)
                 ready = tuple(given for given in waiting if given.names <= placed)
@@ -48,6 +50,22 @@ class Explorer:
             found[tuple(order)] = Chart(axes)
             order = self.random.sample(order, len(order)) if attempt else order[::-1]
         return sorted(found.values(), key=_difficulty)
+
+    def _eliminated(self, order: list[Variable]) -> list[Condition]:
+        """Where two equations end in one variable, what they say of the earlier ones."""
+        derived: list[Condition] = []
+        equations = self.equations
+        for name in (variable.name for variable in reversed(order)):
+            ending = [equation for equation in equations if name in equation.names]
+            equations = [equation for equation in equations if name not in equation.names]
+            solved = ((equation, roots(equation.difference, name)) for equation in ending)
+            used, values = next(((e, r) for e, r in solved if r and len(r) == 1), (None, None))
+            for other in ending:
+                if values and other is not used:
+                    left = tree.substitute(other.difference, {name: values[0]})
+                    derived.append(Condition(tree.Relation("=", left, number(0)), self.rough))
+                    equations.append(derived[-1])
+        return derived
 
     @cached_property
     def marks(self) -> dict[str, list[Expr]]:

@@ -13,8 +13,10 @@ from verify.prover.algebra.terms import Kind
 from verify.prover.context import Context
 from verify.prover.proof import Goal
 from verify.prover.statement import Statement
+from verify.prover.witness.bracket import met_nearby
 from verify.prover.witness.explorer import Explorer
 from verify.prover.witness.judge import Assignment, Finding, Status, judge
+from verify.prover.witness.naming import middle
 from verify.prover.witness.needs import needs
 from verify.prover.witness.oracle import AlgebraOracle
 from verify.prover.witness.rough import BITS, ONE, Hole, Rough, Spent, Values, floor
@@ -124,6 +126,8 @@ class Hunt:
                 if wanted and (status := self._confirm(explorer, point)) is Status.UNDEFINED:
                     self._shrink(explorer, point, status)
                     return
+                if not self.inhabited and explorer is self._main:
+                    self._bracket(point)
                 if self.counterexample is not known:
                     self._shrink(explorer, point, Status.FAILS)
                     return
@@ -151,6 +155,18 @@ class Hunt:
                 if status in (Status.FAILS, Status.UNDEFINED, self._guess(point)):
                     break
         return status
+
+    def _bracket(self, point: Values) -> None:
+        for chart in self._main.charts:
+            for axis in chart.axes:
+                if axis.integer or all(given.allowed != (0,) for given in axis.unsolved):
+                    continue
+                self._rough.spend(_JUDGING_COST)
+                exact, centre = chart.exact(point, {}), middle(point[axis.name])
+                if exact and centre:
+                    self.inhabited |= met_nearby(
+                        self.statement, exact, axis.name, centre, self.oracle
+                    )
 
     def _judge(self, point: Assignment, replace: Status | None = None) -> Finding:
         if (key := tuple(point.values())) not in self._judged:

@@ -1,4 +1,4 @@
-"""A quick evaluator that steers the hunt. It takes what looks like zero for zero: it only guesses."""
+"""A quick evaluator that steers the hunt. It only guesses: what looks like zero is zero."""
 
 import math
 import operator
@@ -18,6 +18,7 @@ Values = Mapping[str, Ball]
 Formula = Callable[[Values], Ball]
 
 _NOISE = ball(2) ** -200
+_NEARLY = ball(2) ** -400
 _COSTLY = 5  # A transcendental function, where an arithmetic operation costs 1.
 
 
@@ -137,7 +138,10 @@ class Condition:
         self.left, self.right = rough.formula(relation.left), rough.formula(relation.right)
 
     def sign(self, at: Values) -> int | None:
-        return seen_sign(self.left(at) - self.right(at))
+        left, right = self.left(at), self.right(at)
+        # A root that was found numerically meets its equation only nearly.
+        blur = Ball(0, abs(left) + abs(right)) * _NEARLY if self.allowed == (0,) else ZERO
+        return seen_sign(left - right + blur)
 
     def may_hold(self, at: Values) -> bool:
         try:

@@ -1,0 +1,81 @@
+"""An outcome in full, as lines for a mathematician to read."""
+
+from collections.abc import Iterator, Sequence
+
+from verify.language.claims import Claim, Variable
+from verify.language.printer import relation_text, shorten, text
+from verify.language.tree import Expr, Relation
+from verify.prover.statement import Outcome, Step
+
+_WIDTH = 92
+_LONGEST_FORMULA = 2_000
+
+
+def setting(claim: Claim) -> Iterator[str]:
+    kinds = []
+    for kind, integer in (("real", False), ("integer", True)):
+        if names := [_declared(v) for v in claim.variables if v.integer == integer]:
+            kinds.append(f"{kind} {', '.join(names)}")
+    if kinds:
+        yield f"For all {' and '.join(kinds)}{' with' if claim.givens else ':'}"
+    elif claim.givens:
+        yield "Given"
+    yield from ("  " + _written(given) for given in claim.givens)
+
+
+def _declared(variable: Variable) -> str:
+    return variable.name + (f"[{'..'.join(map(text, variable.ends))}]" if variable.ends else "")
+
+
+def account(outcome: Outcome) -> Iterator[str]:
+    if outcome.witness:
+        yield "At " + ", ".join(f"{name} = {value}" for name, value in outcome.witness.items())
+    if outcome.sides:
+        yield f"  the left side is  {shorten(outcome.sides[0])}"
+        yield f"  the right side is {shorten(outcome.sides[1])}"
+    if reason := shorten(outcome.reason, _LONGEST_FORMULA):
+        yield f"  {reason}" if outcome.witness else f"Reason: {reason}."
+    if outcome.verdict == "assumed":
+        yield "It is taken on trust. No counterexample was found."
+    yield from _Proof().lines(outcome.proof, "", None)
+    if stuck := list(dict.fromkeys(outcome.stuck)):
+        if stuck[:-1]:
+            yield "The search went through"
+            yield from ("  " + goal for goal in stuck[:-1])
+        yield "It stuck at"
+        yield "  " + stuck[-1]
+
+
+class _Proof:
+    """Numbers the steps. One that only reduces to another is followed by it at the same depth."""
+
+    def __init__(self) -> None:
+        self.shown: dict[Step, str] = {}
+
+    def lines(self, steps: Sequence[Step], prefix: str, above: Relation | None) -> Iterator[str]:
+        pending = list(reversed(steps))
+        position = 0
+        while pending:
+            step, position = pending.pop(), position + 1
+            label = f"{prefix}{position}"
+            reason, parts = "".join(map(_written, step.reason)), step.parts
+            if parts and (first := self.shown.setdefault(step, label)) != label and step.statement:
+                reason, parts = f"as in step {first}", ()
+            elif len(parts) == len(steps) == 1 and step.statement and parts[0].statement:
+                pending.append(parts[0])
+                reason, parts = f"{reason} (from step {prefix}{position + 1})", ()
+            head = f"{'  ' * prefix.count('.')}{label}. "
+            claimed = _written(step.statement) if step.statement and step.statement != above else ""
+            if claimed and len(head + claimed + reason) > _WIDTH:
+                yield head + claimed
+                yield " " * (len(head) + 2) + reason
+            else:
+                yield head + "   ".join(filter(None, (claimed, reason)))
+            yield from self.lines(parts, f"{label}.", step.statement or above)
+
+
+def _written(piece: str | Expr | Relation) -> str:
+    if isinstance(piece, str):
+        return piece
+    whole = relation_text(piece) if isinstance(piece, Relation) else text(piece)
+    return shorten(whole, _LONGEST_FORMULA)
