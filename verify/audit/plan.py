@@ -5,9 +5,10 @@ from graphlib import CycleError, TopologicalSorter
 
 from verify.audit.project import Project
 from verify.errors import InputError, near_match
+from verify.language import tree
 from verify.language.claims import Claim, Use
 from verify.language.scope import check_size, find_name
-from verify.language.tree import Expr, Relation, substitute_relation
+from verify.language.tree import Expr, Family, Name, Relation, Span
 from verify.prover.statement import Lemma, Statement
 
 
@@ -29,7 +30,10 @@ def plan(project: Project) -> list[Task]:
     for claim in _in_order(_needed(project)):
         used = [tasks[use.claim] for use in claim.uses]
         assumes = {name for task in used for name in task.trusted}
-        steps = tuple(_instance(claim, use, tasks[use.claim]) for use in claim.steps)
+        steps = tuple(
+            _instance(claim, step, tasks[step.claim]) if isinstance(step, Use) else step
+            for step in claim.steps
+        )
         statements = (Statement(claim.variables, claim.givens, link, steps) for link in claim.links)
         tasks[claim.id] = Task(claim, tuple(statements), tuple(sorted(assumes)))
     return list(tasks.values())
@@ -60,34 +64,59 @@ def _find(project: Project, claim: Claim, use: Use) -> Claim:
 
 def _instance(claim: Claim, use: Use, used: Task) -> Lemma:
     lemma = used.claim
+    values = _values(claim, use, lemma)
+    if use.span and any(link.span for link in lemma.links):
+        cause = f"'{lemma.id}' already speaks of every index, so it cannot be used with 'for'"
+        raise InputError(cause, use.place)
+
+    def instance(relation: Relation) -> Relation:
+        result = tree.substitute_relation(relation, values)
+        for side in (result.left, result.right):
+            check_size(side, use.place)
+        return result
+
+    sequences = []
+    for v in lemma.variables:
+        if v.ends and isinstance(family := values[v.name], Family):
+            start, stop = (tree.substitute(end, values) for end in v.ends)
+            taken = tree.free_names(tree.Add((family, start, stop)))
+            index = tree.fresh_name("i", taken)
+            item = tree.item_of(family, Name(index))
+            sequences.append((Span(index, start, stop), item, v.integer))
+    numbers = [v for v in lemma.variables if not v.ends]
+    return Lemma(
+        lemma.id,
+        tuple(values[v.name] for v in numbers if v.integer),
+        tuple(values[v.name] for v in numbers if not v.integer),
+        tuple(map(instance, lemma.givens)),
+        tuple(map(instance, lemma.links)),
+        use.place,
+        bool(used.trusted),
+        tuple(sequences),
+        use.span,
+    )
+
+
+def _values(claim: Claim, use: Use, lemma: Claim) -> dict[str, Expr]:
+    """What each variable of the lemma stands for."""
     wanted = [variable.name for variable in lemma.variables]
+    meanings = {**claim.meanings, **({use.span.index: Name(use.span.index)} if use.span else {})}
     values: dict[str, Expr] = {}
     for written, value in use.values:
         if (name := find_name(written, wanted)) is None:
             cause = f"'{lemma.id}' has no variable '{written}'{near_match(written, wanted)}"
             raise InputError(cause, use.place)
         values[name] = value
-    for name in (name for name in wanted if name not in values):
-        if (own := find_name(name, claim.meanings)) is None:
-            cause = f"'{name}' of '{lemma.id}' needs a value: write use {lemma.id}({name} = …)"
-            raise InputError(cause, use.place)
-        values[name] = claim.meanings[own]
-
-    def instance(relation: Relation) -> Relation:
-        result = substitute_relation(relation, values)
-        for side in (result.left, result.right):
-            check_size(side, use.place)
-        return result
-
-    return Lemma(
-        lemma.id,
-        tuple(values[v.name] for v in lemma.variables if v.integer),
-        tuple(values[v.name] for v in lemma.variables if not v.integer),
-        tuple(map(instance, lemma.givens)),
-        tuple(map(instance, lemma.links)),
-        use.place,
-        bool(used.trusted),
-    )
+    for v in lemma.variables:
+        advice = f"write use {lemma.id}({v.name}{'[i]' if v.ends else ''} = …)"
+        if v.name not in values:
+            if (own := find_name(v.name, meanings)) is None:
+                raise InputError(f"'{v.name}' of '{lemma.id}' needs a value: {advice}", use.place)
+            values[v.name] = meanings[own]
+        if isinstance(values[v.name], Family) != bool(v.ends):
+            kind = "a sequence" if v.ends else "a number, not a sequence"
+            raise InputError(f"'{v.name}' of '{lemma.id}' is {kind}: {advice}", use.place)
+    return values
 
 
 def _in_order(claims: dict[str, Claim]) -> list[Claim]:

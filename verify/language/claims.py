@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from verify.errors import Place
-from verify.language.tree import Expr, Relation
+from verify.language.tree import Expr, Relation, Span
 
 VERDICTS = ("proved", "refuted", "undefined", "vacuous", "checked", "assumed", "broken", "unknown")
 
@@ -13,6 +13,7 @@ VERDICTS = ("proved", "refuted", "undefined", "vacuous", "checked", "assumed", "
 class Variable:
     name: str
     integer: bool
+    ends: tuple[Expr, Expr] | None = None  # The range of a sequence.
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,39 @@ class Use:
     claim: str
     values: tuple[tuple[str, Expr], ...]
     place: Place
+    span: Span | None = None
+
+
+@dataclass(frozen=True)
+class Have:
+    """One link of a `have` line."""
+
+    relation: Relation
+    place: Place
+
+
+@dataclass(frozen=True)
+class Cases:
+    """Each case is a chain. What they leave out is one more case."""
+
+    cases: tuple[tuple[Relation, ...], ...]
+    place: Place
+
+
+@dataclass(frozen=True)
+class Induction:
+    name: str
+    place: Place
+
+
+@dataclass(frozen=True)
+class Substitution:
+    name: str
+    value: Expr
+    place: Place
+
+
+Hint = Have | Cases | Induction | Substitution
 
 
 @dataclass(frozen=True)
@@ -32,7 +66,7 @@ class Claim:
     assumed: bool
     variables: tuple[Variable, ...]
     givens: tuple[Relation, ...]
-    steps: tuple[Use, ...]
+    steps: tuple[Use | Hint, ...]
     links: tuple[Relation, ...]
     expected: str
     meanings: Mapping[str, Expr] = field(compare=False)  # Of its variables and `let` names.

@@ -14,6 +14,7 @@ from verify.errors import InputError, Place, near_match
 KEYWORDS = (
     *("import", "log", "define", "claim", "assume"),
     *("real", "int", "let", "given", "use", "show", "expect"),
+    *("have", "cases", "induction", "substitute"),
 )
 MAX_BRACKETS = 100
 MAX_STATEMENT_LENGTH = 50_000
@@ -60,7 +61,11 @@ def split_statements(source: str, file: str) -> Iterator[Line]:
             continue
         # After an operator, a keyword that no name or string follows is a variable.
         keyword = word in KEYWORDS and not (unfinished and not re.match(r'[\w"“]', rest))
-        if rows and not keyword and (unfinished or not word or row.lstrip()[0].isdigit()):
+        if (
+            rows
+            and not keyword
+            and (unfinished or word in ("", "for") or row.lstrip()[0].isdigit())
+        ):
             rows.append(row)
         elif not keyword:
             raise _unknown_keyword(word or rest[0], Place(file, number, match.start(1) + 1))
@@ -69,7 +74,7 @@ def split_statements(source: str, file: str) -> Iterator[Line]:
                 yield Line("\n".join(rows).rstrip(), file, first)
             rows, first, open_brackets = [row], number, 0
         bare = re.sub(_STRING, '""', row)
-        open_brackets += bare.count("(") - bare.count(")")
+        open_brackets += sum(map(bare.count, "([")) - sum(map(bare.count, ")]"))
         unfinished = open_brackets > 0 or row.endswith(_OPERATORS) or (keyword and not rest)
     if rows:
         yield Line("\n".join(rows).rstrip(), file, first)
@@ -121,7 +126,6 @@ _CHARACTER_ADVICE = {
     "√": "write sqrt(x)",
     "\\": "write names without a backslash",
     "{": "use round brackets",
-    "[": "use round brackets",
     '"': "a string ends with a second quotation mark on the same line",
     ";": "put each statement on a line of its own",
     **dict.fromkeys("²³¹⁰⁴⁵⁶⁷⁸⁹", "write a power as x^2"),
@@ -138,12 +142,22 @@ def _stray_character(line: Line, offset: int) -> InputError:
 def _misplaced_token(line: Line, error: UnexpectedToken) -> InputError:
     token, wanted = error.token, set(error.accepts or error.expected)
     ended = token.type == "$END"
-    if "TIMES" in wanted and not ended and re.match(r"[\w(]", token):
+    if "_DOTS" in wanted and "RELATION" not in wanted:
+        need = "write a range as 1..n"
+    elif "_IN" in wanted or token in ("forall", "all"):
+        need = "write 'for i in 1..n' at the end of the line"
+    elif token == "for" and "_FOR" not in wanted and "$END" in wanted:
+        need = "one 'for' may end a given, have, use or show line"
+    elif token == "[":
+        need = "square brackets hold the index of a sequence; use round brackets here"
+    elif "TIMES" in wanted and not ended and re.match(r"[\w(]", token):
         need = "an operator is missing before it (write 2*x for 2x)"
     elif "NUMBER" in wanted and "LPAR" in wanted:
         need = "an expression should come here"
     elif "RELATION" in wanted and "$END" not in wanted:
         need = "a relation such as <= should come here"
+    elif token == "," and "$END" in wanted and re.search(r"\bfor\b", line.text):
+        need = "'for' takes one index, and ends the line"
     elif "DEFINES" in wanted:
         need = "'=' should come here"
     elif wanted & {"NAME", "ID"}:

@@ -8,6 +8,7 @@ from verify.language.tree import (
     Constant,
     Defined,
     Expr,
+    Item,
     Limit,
     Name,
     Neg,
@@ -53,11 +54,16 @@ def text(expr: Expr) -> str:
             return f"sum({text(body)}, {index}, {text(start)}, {text(stop)})"
         case Limit(body, index):
             return f"limit({text(body)}, {index}, oo)"
+        case Item(sequence, position):
+            return f"{sequence}[{text(position)}]"
     raise TypeError(expr)
 
 
 def relation_text(relation: Relation) -> str:
-    return f"{text(relation.left)} {relation.operator} {text(relation.right)}"
+    line = f"{text(relation.left)} {relation.operator} {text(relation.right)}"
+    if span := relation.span:
+        line += f" for {span.index} in {text(span.start)}..{text(span.stop)}"
+    return line
 
 
 def shorten(line: str, width: int = 200) -> str:

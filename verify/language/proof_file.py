@@ -7,11 +7,12 @@ from typing import Any
 
 from lark import Token
 
-from verify.errors import InputError, Place, near_match
-from verify.language.claims import VERDICTS, Claim, Definition, Use, Variable
+from verify.errors import InputError, Place
+from verify.language.claims import Claim, Definition
+from verify.language.draft import Draft
 from verify.language.lines import Line, parse, split_statements
-from verify.language.scope import Scope, find_name
-from verify.language.tree import Defined, Expr, Name, Relation
+from verify.language.scope import Scope
+from verify.language.tree import Name
 
 
 @dataclass
@@ -42,7 +43,7 @@ class _Reader:
         self.importer = importer
         self.result = ProofFile()
         self.log: str | None = None
-        self.draft: _Draft | None = None
+        self.draft: Draft | None = None
 
     def read(self, line: Line) -> None:
         parsed = parse(line)
@@ -60,7 +61,7 @@ class _Reader:
                 self._define(scope, parts[0], parts[1].children if parts[1] else [], parts[3])
             case "claim" | "assume":
                 self.finish_claim()
-                self.draft = _Draft(str(parts[0]), _unquoted(parts[1]), line.start, keyword)
+                self.draft = Draft(str(parts[0]), _unquoted(parts[1]), line.start, keyword)
             case _ if self.draft is None:
                 raise InputError(f"'{keyword}' belongs under a 'claim' line", line.start)
             case _:
@@ -97,79 +98,3 @@ class _Reader:
             second = "" if item.place == place else f", and the second at {item.place}"
             cause = f"duplicate {kind} '{name}': the first is at {first.place}{second}"
             raise InputError(cause, place)
-
-
-@dataclass
-class _Draft:
-    """A claim whose lines are still being read."""
-
-    id: str
-    title: str
-    place: Place
-    keyword: str
-    names: dict[str, Expr] = field(default_factory=dict)
-    variables: list[Variable] = field(default_factory=list)
-    givens: list[Relation] = field(default_factory=list)
-    steps: list[Use] = field(default_factory=list)
-    links: list[Relation] = field(default_factory=list)
-    expected: str | None = None
-
-    def read(self, keyword: str, parts: list[Any], scope: Scope) -> None:
-        match keyword:
-            case "real" | "int":
-                for token in parts[0].children:
-                    self.names[str(token)] = Name(self._unused(token, scope))
-                    self.variables.append(Variable(str(token), integer=keyword == "int"))
-            case "let":
-                name = self._unused(parts[0], scope)
-                self.names[name] = Defined(name, (), scope.expression(parts[2]))
-            case "given":
-                self.givens += [link for chain in parts for link in scope.chain(chain)]
-            case "use":
-                self.steps.append(self._use(parts[0], parts[1], scope))
-            case "show":
-                self.links += scope.chain(parts[0])
-            case "expect":
-                self._expect(parts[0], scope.line.place(parts[0]))
-
-    def finished(self) -> Claim:
-        assumed = self.keyword == "assume"
-        if not self.links:
-            raise InputError(f"'{self.id}' has no 'show' line", self.place)
-        if assumed and not self.title.strip():
-            cause = f'an assumption needs its source: assume {self.id} "citation"'
-            raise InputError(cause, self.place)
-        return Claim(
-            self.id,
-            self.title,
-            self.place,
-            assumed,
-            tuple(self.variables),
-            tuple(self.givens),
-            tuple(self.steps),
-            tuple(self.links),
-            self.expected or ("assumed" if assumed else "proved"),
-            self.names,
-        )
-
-    def _unused(self, token: Token, scope: Scope) -> str:
-        if token in self.names:
-            raise InputError(f"duplicate name '{token}' in this claim", scope.line.place(token))
-        return scope.new_name(token)
-
-    def _use(self, claim: Token, bindings: Any, scope: Scope) -> Use:
-        values: dict[str, Expr] = {}
-        for binding in bindings.children if bindings else ():
-            name, _, value = binding.children
-            if find_name(name, values):
-                raise InputError(f"'{name}' is given a value twice", scope.line.place(name))
-            values[str(name)] = scope.expression(value)
-        return Use(str(claim), tuple(values.items()), scope.line.place(claim))
-
-    def _expect(self, verdict: Token, place: Place) -> None:
-        if verdict not in VERDICTS:
-            advice = near_match(verdict, VERDICTS) or f"; they are {', '.join(VERDICTS)}"
-            raise InputError(f"'{verdict[:40]}' is not a verdict{advice}", place)
-        if self.expected is not None:
-            raise InputError(f"'{self.id}' already has an 'expect' line", place)
-        self.expected = str(verdict)

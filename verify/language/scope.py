@@ -83,6 +83,25 @@ class Scope:
             links.append(Relation(_RELATIONS.get(str(sign), str(sign)), left, right, place))
         return tuple(links)
 
+    def spanned(self, parsed: Parsed | None) -> tuple["Scope", tree.Span | None]:
+        """The scope before a `for`, in which its index has a meaning."""
+        if parsed is None:
+            return self, None
+        token, start, stop = parsed.children
+        inner, index = self.with_index(cast(Token, token))
+        ends = (self.expression(cast(Parsed, end)) for end in (start, stop))
+        return inner, tree.Span(index, *ends)
+
+    def with_index(self, token: Token) -> tuple["Scope", str]:
+        # An index may hide a variable, which a `let` name in the body may still depend on.
+        taken: set[str] = set().union(*map(tree.free_names, self.names.values()))
+        index = tree.fresh_name(self.new_name(token), taken)
+        return replace(self, names={**self.names, str(token): Name(index)}), index
+
+    def sequence(self, token: str) -> tree.Family | None:
+        meaning = self.names.get(find_name(token, self.names) or "")
+        return meaning if isinstance(meaning, tree.Family) else None
+
     def new_name(self, token: Token) -> str:
         if token in RESERVED or token == "∞":
             cause = f"'{token}' is built in, so it cannot be given another meaning"
@@ -118,6 +137,8 @@ class Scope:
         match parsed.data:
             case "call":
                 return self._call(tokens[0], tuple(parts), place)
+            case "item":
+                return self._item(tokens[0], parts[0], place)
             case "plus":
                 return parts[0]
             case "negation":
@@ -139,7 +160,16 @@ class Scope:
         except ValueError as error:
             raise InputError(str(error), place) from None
 
+    def _item(self, token: Token, position: Expr, place: Place) -> Expr:
+        if family := self.sequence(token):
+            return replace(tree.item_of(family, position), place=place)
+        advice = near_match(token, filter(self.sequence, self.names))
+        advice = advice or f"; a claim declares one with 'real {token[:40]}[1..n]'"
+        raise InputError(f"'{token[:40]}' is not a sequence{advice}", place)
+
     def _name(self, token: Token, place: Place) -> Expr:
+        if self.sequence(token):
+            raise InputError(f"'{token}' is a sequence: write {token}[i] for an item", place)
         if name := find_name(token, self.names):
             return replace(self.names[name], place=place)
         if (symbol := _SYMBOLS.get(token, str(token))) in CONSTANTS:
@@ -149,6 +179,8 @@ class Scope:
         advice = near_match(token, [*self.names, *self.definitions, *CONSTANTS])
         if not advice and len(token) > 1 and all(char in self.names for char in token):
             advice = f"; for a product write {'*'.join(token)}"
+        if not advice and f"[{token}]" in self.line.text:
+            advice = f"; to speak of every index, end the line with 'for {token[:40]} in 1..n'"
         advice = advice or f"; declare it with 'real {token[:40]}' or 'int {token[:40]}'"
         raise InputError(f"'{token[:40]}' is not declared{advice}", place)
 
@@ -164,6 +196,8 @@ class Scope:
             return tree.Call(name, arguments, place=place)
         if name in ("sum", "limit"):
             raise InputError(f"'{name}' needs its arguments in brackets", place)
+        if self.sequence(token):
+            raise InputError(f"'{name}' is a sequence: write {name}[i] for an item", place)
         if find_name(name, [*self.names, *CONSTANTS]):
             raise InputError(f"'{name}' is not a function; for a product write {name}*(…)", place)
         if (known := find_name(name, self.definitions)) is None:
@@ -181,11 +215,7 @@ class Scope:
         form = "sum(term, i, from, to)" if word == "sum" else "limit(term, k, oo)"
         if len(parts) != form.count(",") + 1 or parts[1].data != "name":
             raise InputError(f"write this as {form}", place)
-        written = self.new_name(cast(Token, parts[1].children[0]))
-        # An index may hide a variable, which a `let` name in the body may still depend on.
-        taken: set[str] = set().union(*map(tree.free_names, self.names.values()))
-        index = tree.fresh_name(written, taken)
-        inner = replace(self, names={**self.names, written: Name(index)})
+        inner, index = self.with_index(cast(Token, parts[1].children[0]))
         body = inner._read(parts[0], depth + 1)
         ends = [self._read(part, depth + 1) for part in parts[2:]]
         if word == "sum":

@@ -93,11 +93,40 @@ class Limit(Expr):
 
 
 @dataclass(frozen=True)
+class Item(Expr):
+    """An item of a sequence, with the range that the sequence was declared on."""
+
+    sequence: str
+    position: Expr
+    start: Expr
+    stop: Expr
+    integer: bool
+
+
+@dataclass(frozen=True)
+class Family(Expr):
+    """What the name of a sequence stands for: its item at each index. It has no value itself."""
+
+    body: Expr
+    index: str
+
+
+@dataclass(frozen=True)
+class Span:
+    """`for index in start..stop`: every integer between the two ends."""
+
+    index: str
+    start: Expr
+    stop: Expr
+
+
+@dataclass(frozen=True)
 class Relation:
     operator: str
     left: Expr
     right: Expr
     place: Place | None = field(default=None, compare=False, repr=False)
+    span: Span | None = None
 
 
 INFINITY = Constant("oo")
@@ -110,7 +139,7 @@ def number(value: int | Fraction) -> Expr:
 def children(expr: Expr) -> tuple[Expr, ...]:
     """The parts that an expression's value depends on."""
     match expr:
-        case Neg(part) | Defined(body=part) | Limit(body=part):
+        case Neg(part) | Defined(body=part) | Limit(body=part) | Family(body=part):
             return (part,)
         case Add(parts) | Call(arguments=parts):
             return parts
@@ -118,6 +147,8 @@ def children(expr: Expr) -> tuple[Expr, ...]:
             return (left, right)
         case Sum(body, _, start, stop):
             return (start, stop, body)
+        case Item(_, position, start, stop):
+            return (position, start, stop)
     return ()
 
 
@@ -145,6 +176,8 @@ def map_children(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
             return replace(expr, body=change(body), start=change(start), stop=change(stop))
         case Limit(body):
             return replace(expr, body=change(body))
+        case Item(_, position, start, stop):
+            return replace(expr, position=change(position), start=change(start), stop=change(stop))
     return expr
 
 
@@ -154,8 +187,10 @@ def free_names(expr: Expr) -> set[str]:
             return {name}
         case Sum(body, index, start, stop):
             return (free_names(body) - {index}) | free_names(start) | free_names(stop)
-        case Limit(body, index):
+        case Limit(body, index) | Family(body, index):
             return free_names(body) - {index}
+        case Item(sequence):
+            return {sequence}.union(*map(free_names, children(expr)))
     return set().union(*map(free_names, children(expr)))
 
 
@@ -169,6 +204,8 @@ def substitute(expr: Expr, values: Mapping[str, Expr]) -> Expr:
     """Put values for free names, all at once, renaming indices that would capture one."""
     if isinstance(expr, Name):
         return values.get(expr.name, expr)
+    if isinstance(expr, Item) and isinstance(family := values.get(expr.sequence), Family):
+        return item_of(family, substitute(expr.position, values))
     if not isinstance(expr, Sum | Limit):
         return map_children(expr, lambda part: substitute(part, values))
     outer = free_names(expr.body) - {expr.index}
@@ -181,10 +218,21 @@ def substitute(expr: Expr, values: Mapping[str, Expr]) -> Expr:
     return replace(expr, body=body, index=index, start=start, stop=stop)
 
 
+def item_of(family: Family, position: Expr) -> Expr:
+    return substitute(family.body, {family.index: position})
+
+
 def substitute_relation(relation: Relation, values: Mapping[str, Expr]) -> Relation:
-    return replace(
-        relation, left=substitute(relation.left, values), right=substitute(relation.right, values)
-    )
+    if span := relation.span:
+        # A sum binds its index just as `for` does.
+        both = Add((relation.left, relation.right))
+        bound = substitute(Sum(both, span.index, span.start, span.stop), values)
+        assert isinstance(bound, Sum) and isinstance(bound.body, Add)
+        left, right = bound.body.terms
+        span = Span(bound.index, bound.start, bound.stop)
+    else:
+        left, right = substitute(relation.left, values), substitute(relation.right, values)
+    return replace(relation, left=left, right=right, span=span)
 
 
 def finite_form(relation: Relation) -> Relation:
@@ -196,5 +244,5 @@ def finite_form(relation: Relation) -> Relation:
         if side in (INFINITY, Neg(INFINITY)):
             sign = direction if side == INFINITY else -direction
             holds = sign in ALLOWED_SIGNS[relation.operator]
-            return Relation("=" if holds else "!=", other, other, relation.place)
+            return replace(relation, operator="=" if holds else "!=", left=other, right=other)
     return relation

@@ -1,24 +1,34 @@
 """Deciding one statement: definedness first, then refutation and proof in rounds of more work."""
 
+from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 
 from verify.errors import InternalError, Place
 from verify.exact.balls import precision
+from verify.language import tree
+from verify.language.claims import Cases, Induction
 from verify.language.printer import relation_text, shorten
-from verify.prover.algebra.facts import FALSE
+from verify.language.tree import Relation
+from verify.prover.algebra.facts import FALSE, Fact
 from verify.prover.algebra.numeric import WORKING_BITS
 from verify.prover.algebra.spelling import spell_fact
 from verify.prover.algebra.terms import TooLarge
 from verify.prover.context import Context
 from verify.prover.doubt import Doubt
+from verify.prover.instances import StepFailed
 from verify.prover.proof import Goal, Proof
 from verify.prover.search import search
+from verify.prover.sequences.expansion import needs_expansion
+from verify.prover.sequences.hunt import SequenceHunt
+from verify.prover.sequences.knowledge import Knowledge
+from verify.prover.sequences.proving import prove
 from verify.prover.session import OutOfTime, Session
 from verify.prover.statement import Outcome, Statement
-from verify.prover.steps import StepFailed, apply_step
+from verify.prover.steps import Argument
 from verify.prover.translate import Translator
 from verify.prover.witness.hunt import Hunt
-from verify.prover.witness.judge import Assignment, Status, judge, side_values
+from verify.prover.witness.judge import Assignment, Finding, Status, judge, side_values
 
 ROUNDS = (4_000, 25_000, 150_000, 600_000)
 
@@ -42,10 +52,14 @@ class _Decision:
         self.statement = statement
         self.attempt_proof = attempt_proof
         self.session = Session(search, seconds)
-        integers = frozenset(v.name for v in statement.variables if v.integer)
+        integers = frozenset(v.name for v in statement.variables if v.integer and not v.ends)
         self.everywhere = Context(self.session, (), integers)
-        self.given = self.everywhere  # Where the givens that were read so far hold.
-        self.hunt = Hunt(statement, self.everywhere)
+        self.given = Knowledge(self.everywhere)  # From the givens that were read so far.
+        self.start = self.given  # Where the steps begin.
+        self.argument = Argument(statement)
+        self.defined_by_steps = False
+        self.hopeless = False  # Whether a step is known to be false.
+        self.hunt = _hunt(statement, self.everywhere)
         self.goal: Goal | None = None  # Set once the whole statement is known to be defined.
         self.notes: list[Proof] = []
         self.proof: list[Proof] | None = None
@@ -63,7 +77,7 @@ class _Decision:
         return self.unknown("no method decided it")
 
     def _by_evaluation(self) -> Outcome | None:
-        if self.statement.variables or self.statement.steps:
+        if self.statement.variables or self.statement.steps or needs_expansion(self.statement):
             return None
         finding = judge(self.statement, {}, self.hunt.oracle)
         if finding.status is Status.HOLDS:
@@ -81,9 +95,8 @@ class _Decision:
         self.hunt.run(effort, guide)
         if outcome := self._settled() or self._vacuity(work):
             return outcome
-        if self.goal and self.attempt_proof and self.proof is None:
-            with self.session.allow(work):
-                self.proof = self._prove(self.goal)
+        if self.goal and self.attempt_proof and self.proof is None and not self.hopeless:
+            self._prove(self.goal, effort, work)
         if self.proof is not None and effort == 0:
             self.hunt.run(1, guide)  # A proof is still tested against the evaluator.
         return self._settled()
@@ -95,41 +108,87 @@ class _Decision:
         try:
             with self.session.allow(work):
                 for given in self.statement.givens:
-                    translator.assume(translator.fact(given))
-                    self.given = translator.context
-                fact = translator.fact(self.statement.goal)
-                self.goal, self.notes = Goal(translator.context, fact), translator.notes
-                self.obstacle, self.place = "", None
+                    translator.assume(translator.read(given)[1])
+                    self.given = translator.known
+                self._read_goal(translator)
         except Doubt as doubt:
             self.obstacle, self.place, self.stuck = str(doubt), doubt.node.place, self.session.stuck
-            return doubt.goal
+            if self.statement.steps and doubt.node in self._goal_parts():
+                with suppress(Doubt, StepFailed), self.session.allow(work):
+                    self._read_goal_after_steps()
+            return self.goal or doubt.goal
         return self.goal
+
+    def _goal_parts(self) -> list[tree.Expr]:
+        goal = self.statement.goal
+        return [*tree.walk(goal.left), *tree.walk(goal.right)]
+
+    def _read_goal_after_steps(self) -> None:
+        """The steps may be what shows that the goal is defined."""
+        translator = Translator(self.everywhere)
+        for given in self.statement.givens:
+            translator.assume(translator.read(given)[1])
+        known = self.argument.opening(translator.known)
+        self._read_goal(Translator(known.context, universals=known.universals))
+        self.start, self.defined_by_steps = translator.known, True
+
+    def _read_goal(self, translator: Translator) -> None:
+        inside, said = translator.read(self.statement.goal)
+        self.goal = Goal(inside.context, said if isinstance(said, Fact) else said.fact)
+        self.start, self.notes = translator.known, translator.notes
+        self.obstacle, self.place = "", None
 
     def _vacuity(self, work: int) -> Outcome | None:
         if not self.hunt.inhabited:
             with self.session.allow(work):
-                if proof := self.given.prove(FALSE):
+                if proof := prove(self.given, FALSE):
                     return self._with_proof("vacuous", [proof], "no value meets the given lines")
         return None
 
-    def _prove(self, goal: Goal) -> list[Proof] | None:
-        translator = Translator(goal.context)
+    def _prove(self, goal: Goal, effort: int, work: int) -> None:
         self.obstacle, self.place = "", None
+        as_read = None if self.statement.goal.span or self.defined_by_steps else goal.fact
         try:
-            steps = [apply_step(translator, step) for step in self.statement.steps]
-            proof = translator.context.prove(goal.fact)
+            # Steps that were checked are not checked again, so each gets its own work.
+            for _ in range(len(self.statement.steps) + 1):
+                checked = len(self.argument.done)
+                with self.session.allow(work):
+                    if proof := self.argument.prove(self.start, as_read):
+                        self.proof = [*self.notes, *proof]
+                    break
+                if len(self.argument.done) == checked:
+                    break
         except StepFailed as failure:
-            self.obstacle, self.place = str(failure), failure.place
-            return None
+            self.argument.pending = failure
         finally:
             self.stuck = self.session.stuck
-        return [*self.notes, *translator.notes, *steps, proof] if proof else None
+            if failed := self.argument.pending:
+                self.obstacle, self.place = str(failed), failed.place
+        if failed and failed.unproved:
+            self._test_step(failed.unproved, effort)
+
+    def _test_step(self, step: Relation, effort: int) -> None:
+        """A step that is false cannot be proved with more work. Within a case it need not hold."""
+        before = takewhile(lambda s: getattr(s, "relation", 0) is not step, self.statement.steps)
+        if any(isinstance(s, Cases | Induction) for s in before):
+            return
+        hunt = _hunt(replace(self.statement, goal=step, steps=()), self.everywhere)
+        for level in range(min(effort + 1, 2) + 1):
+            hunt.run(level)
+            if found := hunt.undefined or hunt.counterexample:
+                fault = "undefined" if hunt.undefined else "false"
+                self.obstacle = f"the step {relation_text(step)} is {fault}{_at(found)}"
+                self.obstacle += f": {found.reason}" * bool(hunt.undefined)
+                self.hopeless, self.stuck = True, []
+                return
 
     def _settled(self) -> Outcome | None:
         hunt = self.hunt
         fault = hunt.undefined or hunt.counterexample
         if fault and (self.proof is not None or (hunt.undefined and self.goal)):
-            if any(step.rests_on_trust for step in self.statement.steps) and not hunt.undefined:
+            if self.statement.rests_on_trust and hunt.undefined and self.defined_by_steps:
+                return Outcome("undefined", fault.reason, fault.place, fault.witness)
+            if self.statement.rests_on_trust and not hunt.undefined:
                 reason = "it follows from its assumptions, so one of them is false"
                 sides = self._sides(fault.point)
                 return Outcome("refuted", reason, witness=fault.witness, sides=sides)
@@ -146,6 +205,8 @@ class _Decision:
         return None
 
     def _sides(self, point: Assignment) -> tuple[str, str]:
+        if isinstance(self.hunt, SequenceHunt):
+            return self.hunt.sides
         return side_values(self.statement, point, self.hunt.oracle)
 
     def _with_proof(self, verdict: str, proof: list[Proof], reason: str = "") -> Outcome:
@@ -157,12 +218,20 @@ class _Decision:
         if self.proof is not None:
             reason = "it holds wherever the given lines do, but no value was found that meets them"
         elif found := self.hunt.counterexample:
-            at = ", ".join(f"{name} = {value}" for name, value in found.witness.items())
-            reason = f"it is false at {at}, and may be undefined elsewhere: {reason}"
+            reason = f"it is false{_at(found)}, and may be undefined elsewhere: {reason}"
         elif not self.statement.variables and self.hunt.unsure:
             reason = self.hunt.unsure
         stuck = tuple(_goal_text(goal) for goal in self.stuck if goal.fact != FALSE)
         return Outcome("unknown", reason, self.place, stuck=stuck)
+
+
+def _hunt(statement: Statement, context: Context) -> Hunt | SequenceHunt:
+    return (SequenceHunt if needs_expansion(statement) else Hunt)(statement, context)
+
+
+def _at(finding: Finding) -> str:
+    values = ", ".join(f"{name} = {value}" for name, value in finding.witness.items())
+    return f" at {values}" if values else ""
 
 
 def _goal_text(goal: Goal) -> str:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from verify.errors import Place
-from verify.language.claims import Variable
-from verify.language.tree import Expr, Relation
+from verify.language.claims import Hint, Variable
+from verify.language.tree import Expr, Relation, Span
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,8 @@ class Lemma:
     conclusions: tuple[Relation, ...]
     place: Place
     rests_on_trust: bool  # Whether it is assumed, or follows from something assumed.
+    sequences: tuple[tuple[Span, Expr, bool], ...] = ()  # Each item, and whether it is an integer.
+    span: Span | None = None  # There is an instance for each of its indices.
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,11 @@ class Statement:
     variables: tuple[Variable, ...]
     givens: tuple[Relation, ...]
     goal: Relation
-    steps: tuple[Lemma, ...] = ()
+    steps: tuple[Lemma | Hint, ...] = ()
+
+    @property
+    def rests_on_trust(self) -> bool:
+        return any(isinstance(step, Lemma) and step.rests_on_trust for step in self.steps)
 
 
 @dataclass(frozen=True)

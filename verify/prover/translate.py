@@ -1,6 +1,6 @@
 """From the syntax tree to terms, proving on the way that every part is defined."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import reduce
 
@@ -10,13 +10,18 @@ from verify.language.tree import Expr, Relation
 from verify.prover.algebra import functions
 from verify.prover.algebra.factoring import cancel, divide
 from verify.prover.algebra.facts import FALSE, Fact, compare
-from verify.prover.algebra.substitution import finite_sum, over_range
+from verify.prover.algebra.substitution import finite_sum
 from verify.prover.algebra.terms import ONE, Kind, Meaningless, Term, as_term, atom, total, variable
 from verify.prover.context import Context
 from verify.prover.doubt import Doubt
 from verify.prover.forms import logarithmic_form
 from verify.prover.infinite.reading import read_infinite
 from verify.prover.proof import Goal, Proof
+from verify.prover.sequences.abstraction import has_items
+from verify.prover.sequences.knowledge import Knowledge, Universal
+from verify.prover.sequences.proving import prove
+
+Indexed = tuple[str, Term, Term]  # An index, and the ends of its range.
 
 
 @dataclass
@@ -29,12 +34,42 @@ class Translator:
     context: Context
     trusted: bool = False
     notes: list[Proof] = field(default_factory=list)  # How series and limits were evaluated.
+    universals: tuple[Universal, ...] = ()
+
+    @property
+    def known(self) -> Knowledge:
+        return Knowledge(self.context, self.universals)
+
+    def prove(self, fact: Fact) -> Proof | None:
+        return prove(self.known, fact)
+
+    def within(self, span: tree.Span, *parts: Expr) -> tuple["Translator", Indexed, list[Expr]]:
+        """A translator at any index of the span, and the parts with a fresh name for it."""
+        start, stop = self.term(span.start), self.term(span.stop)
+        taken = tree.free_names(tree.Sum(tree.Add(parts), span.index, span.start, span.stop))
+        index = self.known.fresh(span.index, taken)
+        inside = replace(self, context=self.known.inside(index, start, stop).context)
+        renamed = [tree.substitute(part, {span.index: tree.Name(index)}) for part in parts]
+        return inside, (index, start, stop), renamed
+
+    def read(self, relation: Relation) -> tuple["Translator", Fact | Universal]:
+        """What a relation says, and the translator under its `for` if it has one."""
+        if relation.span is None:
+            return self, self.fact(relation)
+        inside, over, sides = self.within(relation.span, relation.left, relation.right)
+        return inside, Universal(
+            inside.fact(Relation(relation.operator, sides[0], sides[1])), *over
+        )
 
     def fact(self, relation: Relation) -> Fact:
+        """Of a relation without `for`."""
         relation = tree.finite_form(relation)
         return compare(self.term(relation.left), relation.operator, self.term(relation.right))
 
-    def assume(self, fact: Fact) -> None:
+    def assume(self, fact: Fact | Universal) -> None:
+        if isinstance(fact, Universal):
+            self.universals += (fact,) * (fact not in self.universals)
+            return
         logs = logarithmic_form(self.context, fact.term)
         self.context = self.context.assume(fact, *([fact.about(logs)] if logs else []))
 
@@ -52,7 +87,7 @@ class Translator:
         return term
 
     def _require(self, fact: Fact, node: Expr, need: str, remember: bool = True) -> None:
-        if not self.trusted and not self.context.prove(fact):
+        if not self.trusted and not self.prove(fact):
             raise Doubt(node, need, Goal(self.context, fact))
         if remember:
             self.context = self.context.assume(fact)
@@ -64,6 +99,8 @@ class Translator:
                 return as_term(value)
             case tree.Name(name):
                 return variable(name)
+            case tree.Item():
+                return self._item(expr)
             case tree.Constant(name):
                 return atom(Kind.PI).term if name == "pi" else functions.exp(ONE)
             case tree.Defined(body=body):
@@ -88,13 +125,24 @@ class Translator:
                 return read_infinite(self, expr)
         raise TypeError(expr)
 
+    def _item(self, node: tree.Item) -> Term:
+        position = self.integer(node.position, node)
+        for sign, end in ((">=", node.start), ("<=", node.stop)):
+            need = f"{text(node.position)} {sign} {text(end)}"
+            self._require(compare(position, sign, self.term(end)), node, need, remember=False)
+        self.context = self.known.at(position).context
+        item = atom(Kind.ITEM, position, name=node.sequence).term
+        return atom(Kind.FLOOR, item).term if node.integer else item
+
     def _product(self, left: Term, right: Term) -> Term:
         self.context.session.spend(len(left) * len(right) // 10)
         return cancel(left * right)
 
     def _require_nonzero(self, term: Term, node: Expr, written: Expr) -> None:
         seen = self.context.seen_signs(term)
-        if len(seen) == 1 and self.context.prove(signed := Fact(term * min(seen), ">")):
+        if has_items(term) and self._shows(positive := Fact(term, ">")):
+            self.context = self.context.assume(positive)
+        elif len(seen) == 1 and self.prove(signed := Fact(term * min(seen), ">")):
             self.context = self.context.assume(signed)
         else:
             self._require(Fact(term, "!="), node, f"{text(written)} != 0")
@@ -115,7 +163,9 @@ class Translator:
             if not functions.is_integer(self.context, exponent):
                 self._require(Fact(base, ">="), node, f"{text(node.left)} >= 0")
             at_zero = Goal(self.context.assume(Fact(base, "=")), Fact(exponent, ">="))
-            if not self.context.sign(base) and not at_zero.context.prove(at_zero.fact):
+            if not self.context.sign(base) and not prove(
+                Knowledge(at_zero.context, self.universals), at_zero.fact
+            ):
                 raise Doubt(node, f"{text(node.right)} >= 0 where the base is 0", at_zero)
         return functions.power(self.context, base, exponent)
 
@@ -123,7 +173,7 @@ class Translator:
         """Try for a fact that would help, and leave most of the work for what is needed."""
         session = self.context.session
         with session.allow(session.remaining / 4):
-            return self.context.prove(fact) is not None
+            return self.prove(fact) is not None
         return False
 
     def _call(self, node: tree.Call) -> Term:
@@ -151,10 +201,10 @@ class Translator:
         return finite_sum(self.context, body, index, start, stop)
 
     def body(self, node: tree.Sum | tree.Limit, start: Term, stop: Term | None) -> tuple[Term, str]:
-        """The term under a binder, shown to be defined over a range, and a new name for its index."""
-        index = tree.fresh_name(node.index, {*self.context.names, *tree.free_names(node)})
+        """The term under a binder, shown to be defined over a range, and its index renamed."""
+        index = self.known.fresh(node.index, tree.free_names(node))
         written = tree.substitute(node.body, {node.index: tree.Name(index)})
-        inside = Translator(over_range(self.context, index, start, stop), self.trusted, self.notes)
+        inside = replace(self, context=self.known.inside(index, start, stop).context)
         return inside.term(written), index
 
 

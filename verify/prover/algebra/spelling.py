@@ -81,6 +81,8 @@ def _atom(a: Atom) -> Expr:
     match a.kind:
         case Kind.VARIABLE:
             return tree.Name(a.name)
+        case Kind.ITEM:
+            return tree.Name(f"{a.name}[{text(args[0])}]")
         case Kind.PI:
             return tree.Constant("pi")
         case Kind.BASE:

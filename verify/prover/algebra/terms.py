@@ -36,6 +36,7 @@ class Kind(Enum):
     POWER = auto()  # (base, exponent), until the sign of the base is known.
     FACTORIAL = auto()
     BINOMIAL = auto()
+    ITEM = auto()  # (position,) in the sequence `name`, which is real at every integer.
     SUM = auto()  # (body, start, stop)
     SERIES = auto()  # (body, start), known to converge.
     LIMIT = auto()  # (body,), known to converge.

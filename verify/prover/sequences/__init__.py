@@ -1,0 +1,1 @@
+"""Finite sequences of any length."""

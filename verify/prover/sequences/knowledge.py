@@ -1,0 +1,74 @@
+"""A context, together with the facts that hold at every index of a range."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from verify.language.tree import fresh_name
+from verify.prover.algebra.facts import Fact, compare
+from verify.prover.algebra.substitution import over_range, substitute
+from verify.prover.algebra.terms import Kind, Meaningless, Term, variable
+from verify.prover.context import Context
+
+
+@dataclass(frozen=True)
+class Universal:
+    """The fact is defined and true at every integer `index` between the ends."""
+
+    fact: Fact
+    index: str
+    start: Term
+    stop: Term
+
+    @property
+    def names(self) -> frozenset[str]:
+        return (self.fact.term.names - {self.index}) | self.start.names | self.stop.names
+
+    def covers(self, context: Context, start: Term, stop: Term) -> bool:
+        within = (compare(start, ">=", self.start), compare(stop, "<=", self.stop))
+        return all(map(context.implies, within))
+
+    def at(self, context: Context, position: Term) -> Fact:
+        """The caller vouches that the position is an integer of the range."""
+        return self.fact.about(substitute(context, self.fact.term, self.index, position))
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    context: Context
+    universals: tuple[Universal, ...] = ()
+
+    def assume(self, *facts: Fact) -> "Knowledge":
+        return replace(self, context=self.context.assume(*facts))
+
+    def fresh(self, name: str, taken: Iterable[str] = ()) -> str:
+        used = {*taken, *self.context.names}.union(*(u.names for u in self.universals))
+        return fresh_name(name, used)
+
+    def at(self, position: Term) -> "Knowledge":
+        """With all that is known at one position, which must be an integer."""
+        context = self.context
+        for universal in self.universals:
+            if universal.covers(context, position, position):
+                with suppress(Meaningless):
+                    context = context.assume(universal.at(context, position))
+        return replace(self, context=context)
+
+    def inside(self, index: str, start: Term | None, stop: Term | None) -> "Knowledge":
+        """At any index of a range. The name must be fresh."""
+        context = over_range(self.context, index, start, stop)
+        return replace(self, context=context).at(variable(index))
+
+    def at_items(self, term: Term) -> "Knowledge":
+        """With all that is known of the items that the term or the context mentions."""
+        known = self
+        if self.universals:
+            for position in positions(term, *(fact.term for fact in self.context.facts)):
+                known = known.at(position)
+        return known
+
+
+def positions(*terms: Term) -> list[Term]:
+    """Of the items outside sums."""
+    items = (a for term in terms for a in term.all_atoms if a.kind is Kind.ITEM)
+    return list(dict.fromkeys(a.arg for a in items))

@@ -1,0 +1,140 @@
+"""Ways to reduce a comparison of sums to a comparison of their terms."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice, product
+
+from verify.prover.algebra.binders import rename
+from verify.prover.algebra.derivatives import derivative, is_elementary
+from verify.prover.algebra.factoring import divide
+from verify.prover.algebra.facts import Fact, compare
+from verify.prover.algebra.substitution import rewrite
+from verify.prover.algebra.terms import (
+    ONE,
+    ZERO,
+    Atom,
+    Kind,
+    Meaningless,
+    Term,
+    atom,
+    total,
+)
+from verify.prover.context import Context
+from verify.prover.proof import Reason
+from verify.prover.sequences.abstraction import replaced
+from verify.prover.sequences.linear import Range, is_defined, range_of
+
+_MOST_CONSTRAINTS = 3
+_MOST_GUESSES = 12
+
+
+@dataclass(frozen=True)
+class Merged:
+    """A term as `rest` plus one sum for each range."""
+
+    bodies: dict[Range, Term]
+    rest: Term
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The goal follows if each fact holds: at every index of its range, if it has one."""
+
+    reason: Reason
+    needs: Sequence[tuple[Range | None, Fact]]
+
+
+def merge(term: Term, index: str) -> Merged:
+    bodies: dict[Range, Term] = {}
+    rest = ZERO
+    for summand in term.summands():
+        ((monomial, _),) = summand.parts.items()
+        sums = [(a, k) for a, k in monomial if a.kind is Kind.SUM]
+        if len(sums) == 1 and sums[0][1] == 1:
+            a = sums[0][0]
+            body = summand.collect(a)[1] * rename(a.arg, {a.name: index})
+            bodies[range_of(a)] = bodies.get(range_of(a), ZERO) + body
+        else:
+            rest += summand
+    return Merged(bodies, rest)
+
+
+def plans(context: Context, fact: Fact, index: str) -> Iterator[Plan]:
+    """The index must be fresh."""
+    merged = merge(fact.term, index)
+    if not merged.bodies or fact.operator == "!=":
+        return
+    weak = "=" if fact.operator == "=" else ">="
+    each = [(over, Fact(body, weak)) for over, body in merged.bodies.items()]
+    yield Plan(["term by term"], [(None, fact.about(merged.rest)), *each])
+    (over, body), *others = merged.bodies.items()
+    if others or not context.implies(compare(over[0], "<=", over[1])):
+        return
+    count = over[1] - over[0] + 1
+    # Each of these has the mean that its fact says: zero, or at least zero.
+    constraints = [
+        (known, form.bodies[over] + divide(form.rest, count))
+        for known in context.facts
+        if known.operator != "!=" and list((form := merge(known.term, index)).bodies) == [over]
+        if known.operator == "=" or form.rest
+    ]
+    constraints = sorted(constraints, key=lambda pair: pair[1].size)[:_MOST_CONSTRAINTS]
+    spread = body + divide(merged.rest, count)
+    shares = [share for _, share in constraints]
+    for weights in islice(_multipliers(context, spread, shares, merged.rest, index), _MOST_GUESSES):
+        used = [(w, *pair) for w, pair in zip(weights, constraints, strict=True) if w]
+        signs = [(None, Fact(w, ">=")) for w, known, _ in used if known.is_inequality]
+        if not (signs and fact.operator == "="):
+            reason = [piece for _, known, _ in used for piece in (", using ", known)]
+            left = spread - total(w * share for w, _, share in used)
+            yield Plan(["term by term", *reason], [*signs, (over, fact.about(left))])
+
+
+def _multipliers(
+    context: Context, spread: Term, shares: list[Term], rest: Term, index: str
+) -> Iterator[Sequence[Term]]:
+    """Guesses at Lagrange multipliers. Any that is defined and free of the index is sound."""
+    yield [ZERO] * len(shares)
+    with suppress(Meaningless):
+        if slopes := _slopes_at_the_mean(context, spread, shares, index):
+            yield slopes
+    for weights in product((ZERO, ONE, -ONE, *((rest, -rest) if rest else ())), repeat=len(shares)):
+        if any(weights):
+            yield weights
+
+
+def _slopes_at_the_mean(
+    context: Context, spread: Term, shares: list[Term], index: str
+) -> list[Term] | None:
+    """The tangent at the constant sequences, where a convex sum is least."""
+    unknowns: dict[Atom, Atom] = {}
+
+    def unknown(a: Atom) -> Atom | None:
+        if a.kind is Kind.ITEM and index in a.names:
+            return unknowns.setdefault(a, atom(Kind.VARIABLE, name=f"[{len(unknowns)}]"))
+        return None
+
+    spread = replaced(spread, unknown)
+    means: dict[Atom, Term] = {}
+    lines: list[tuple[str, Term] | None] = []
+    for share in (replaced(share, unknown) for share in shares):
+        inside = [a for a in unknowns.values() if a.name in share.names]
+        form = share.linear_in(inside[0].name) if len(inside) == 1 else None
+        if form and inside[0] not in means and context.sign(form[0]):
+            means[inside[0]] = divide(-form[1], form[0])
+            lines.append((inside[0].name, form[0]))
+        else:
+            lines.append(None)
+    weights = []
+    for line in lines:
+        if line is None:
+            weights.append(ZERO)
+        elif not is_elementary(spread, line[0]):
+            return None
+        else:
+            slope = rewrite(context, derivative(spread, line[0]), means)
+            weights.append(divide(slope, line[1]))
+    varying = {index, *(a.name for a in unknowns.values())}
+    usable = all(not w.names & varying and is_defined(context, w) for w in weights)
+    return weights if usable and any(weights) else None
