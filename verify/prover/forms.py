@@ -32,7 +32,7 @@ def exponential_groups(term: Term, name: str | None = None) -> list[Term]:
 def two_sides(context: Context, term: Term) -> Iterator[tuple[Term, Term]]:
     """Ways to write the term as left - right that leave one exponential alone on a side."""
     groups = exponential_groups(term)
-    for group in groups[: 1 if len(groups) == 2 else 3] if len(groups) > 1 else ():
+    for group in groups[: 1 if len(groups) == 2 else 2] if len(groups) > 1 else ():
         seen = context.seen_signs(group) - {0} or {context.sign(group) or 0}
         if seen == {1}:
             yield group, group - term

@@ -40,9 +40,13 @@ class Session:
     def remaining(self) -> int:
         return self.limit - self.work
 
+    @property
+    def seconds_left(self) -> float:
+        return self.deadline - time.monotonic()
+
     def spend(self, units: int) -> None:
         self.work += units
-        if time.monotonic() > self.deadline:
+        if self.seconds_left < 0:
             raise OutOfTime
         if self.work > self.limit:
             raise OutOfWork

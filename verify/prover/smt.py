@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _STEPS_PER_UNIT = 300
 # z3 does not count the steps of all its algebra, so a clock stands behind its limit.
-_MILLISECONDS_PER_UNIT = 1
+_MILLISECONDS_PER_UNIT = 0.3
 
 
 @dataclass(frozen=True)
@@ -67,19 +67,27 @@ def solve(
         return Answer()
     solver = z3.SolverFor("QF_NIRA") if encoding.has_integers else _real_solver()
     solver.set("rlimit", units * _STEPS_PER_UNIT)
-    solver.set("timeout", 200 + units * _MILLISECONDS_PER_UNIT)
+    milliseconds = min(300 + units * _MILLISECONDS_PER_UNIT, session.seconds_left * 1000)
+    solver.set("timeout", max(int(milliseconds), 1))
     solver.from_string(script)
+    before = _steps(solver)
     result = solver.check()
     if result == z3.unknown:
         failures[script] = units
         session.cut_short += 1
         session.spend(units)
         return Answer()
-    session.work += 10
+    session.work += 10 + max(_steps(solver) - before, 0) // _STEPS_PER_UNIT
     if result == z3.sat:
         return Answer(model=encoding.atoms(_read_model(solver.model())))
     session.queries[script] = None
     return Answer(unsatisfiable=True)
+
+
+def _steps(solver: z3.Solver) -> int:
+    statistics = solver.statistics()
+    counted = "rlimit count" in statistics.keys()  # noqa: SIM118
+    return int(statistics.get_key_value("rlimit count")) if counted else 0
 
 
 def _real_solver() -> z3.Solver:

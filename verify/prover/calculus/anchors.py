@@ -6,7 +6,7 @@ Any defined point is a sound place to split, so these are found by guessing and 
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from verify.exact.balls import Ball, ball, endpoints, sign
 from verify.prover.algebra import functions
@@ -17,19 +17,26 @@ from verify.prover.algebra.numeric import Point
 from verify.prover.algebra.terms import ONE, Kind, Meaningless, Term, as_term, variable
 from verify.prover.bounds import solve
 from verify.prover.calculus.segment import Segment
+from verify.prover.forms import exponential_groups
 
 _MAX_SIZE = 300
 
 
 def zeros(segment: Segment, term: Term) -> Iterator[Term]:
     """Points inside the interval at which the term seems to vanish."""
-    return (at for at in _usable(segment, _guesses(segment, term)) if _vanishes(segment, term, at))
+    return _touching(
+        segment, term, chain(_guesses(segment, term), _from_derivatives(segment, term))
+    )
+
+
+def _touching(segment: Segment, term: Term, candidates: Iterator[Term]) -> Iterator[Term]:
+    return (at for at in _usable(segment, candidates) if _vanishes(segment, term, at))
 
 
 def turning_points(segment: Segment, term: Term) -> Iterator[Term]:
     slope = derivative(term, segment.name)
     yield from _usable(segment, _roots(segment, slope))
-    yield from zeros(segment, slope)
+    yield from _touching(segment, slope, _guesses(segment, slope))
 
 
 def singular_points(segment: Segment, term: Term) -> Iterator[Term]:
@@ -43,13 +50,15 @@ def singular_points(segment: Segment, term: Term) -> Iterator[Term]:
 
 def _roots(segment: Segment, term: Term) -> Iterator[Term]:
     for base, _ in factor(term).factors if term.size < _MAX_SIZE else ():
-        crosses = segment.name in base.names and any(len(w) > 1 for w in segment.words(base))
+        carriers = sum(segment.name in a.names for a in base.atoms)
+        solvable = base.size < _MAX_SIZE and (carriers == 1 or len(exponential_groups(base)) == 2)
+        crosses = carriers and solvable and any(len(w) > 1 for w in segment.words(base))
         if crosses and (crossing := solve(segment.inside, base, segment.name)):
             yield crossing.root
 
 
 def _guesses(segment: Segment, term: Term) -> Iterator[Term]:
-    yield from map(as_term, (0, 1, Fraction(1, 2), -1, 2))
+    yield from (as_term(Fraction(halves, 2)) for halves in (0, 2, 1, -2, 4))
     for name in sorted(term.names - {segment.name}):
         other = variable(name)
         yield from (other, 1 - other, -other, inverse(other))
@@ -59,8 +68,14 @@ def _guesses(segment: Segment, term: Term) -> Iterator[Term]:
     yield from (functions.exp(ONE), functions.exp(-ONE))
     if term.names == {segment.name}:
         yield from _rational_minima(segment, term)
+
+
+def _from_derivatives(segment: Segment, term: Term) -> Iterator[Term]:
+    """Their roots, and the mirror images of the ends in those roots."""
     ends = [end.value for end in (segment.low, segment.high) if end]
     for _ in range(3):
+        if term.size > _MAX_SIZE:
+            return
         term = derivative(term, segment.name)
         for root in _roots(segment, term):
             yield from (root, *(root * 2 - end for end in ends))

@@ -11,7 +11,7 @@ from verify.prover.algebra.terms import Kind, Term
 from verify.prover.calculus.branching import cover
 from verify.prover.calculus.ends import positive_near
 from verify.prover.calculus.segment import Segment
-from verify.prover.proof import Goal, Move, Proof
+from verify.prover.proof import Goal, Move, Proof, Reason
 
 _MAX_VARIABLES = 5
 _ENCLOSED = (Kind.VARIABLE, Kind.EXP, Kind.LN, Kind.BASE, Kind.ABS, Kind.FLOOR)
@@ -56,7 +56,7 @@ def ends_and_middle(segment: Segment, term: Term) -> Proof | None:
         if (cut := positive_near(segment, term, side)) is None:
             return None
         cuts.append(Interval.of(constant_value(cut)))
-        reason = [f"for {segment.name} {'<=' if side < 0 else '>='} ", cut]
+        reason: Reason = [f"for {segment.name} {'<=' if side < 0 else '>='} ", cut]
         parts.append(Proof(None, [*reason, ", by its derivatives and its limit at that end"]))
     positive = Fact(term, ">")
     if not (

@@ -47,7 +47,7 @@ def positive_near(segment: Segment, term: Term, side: int) -> Term | None:
         ends = balls.endpoints(constant_value(other * side) if isinstance(other, Term) else ball(0))
         if not ends:
             return None
-        radius = Fraction(1, 2 ** int(max(ends[1], 0) + 1).bit_length())
+        radius = Fraction(1, 2 ** (max(int(ends[1]), 0) + 1).bit_length())
     germ = _Germ(segment, radius)
     found = germ.sign(substitute(germ.context, term, segment.name, x), 0)
     if not found or found[0] < 0:

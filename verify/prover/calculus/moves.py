@@ -64,7 +64,7 @@ def _options(goal: Goal, segment: Segment) -> Iterator[tuple[Rank, Callable[[], 
         best = best or (score, size)
         for plan in plans(segment.words(slope), 1, 0):
             tight = all(segment.limit(form, side) == ZERO for side, _ in plan.ends)
-            rank = (score + plan.changes - 3 * tight, size)
+            rank: Rank = (score + plan.changes - 3 * tight, size)
             yield rank, partial(_following, goal, segment, form, plan)
         for point in islice(anchors.turning_points(segment, form), 2 if position == 0 else 0):
             yield (score + 1 + point.size // 4, size), partial(_splitting, goal, segment, point)

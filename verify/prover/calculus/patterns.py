@@ -7,7 +7,7 @@ an end rules out the crossing next to it. Monotonicity and concavity are the cas
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice, product
 
@@ -79,7 +79,9 @@ def follow(segment: Segment, term: Term, plan: Plan, depth: int = 0) -> Proof | 
         return None
     moves = [("rises", "falls")[(plan.first < 0) ^ (i % 2)] for i in range(plan.changes + 1)]
     reason = [*segment.description(), ", ", term, f" {', then '.join(moves)}"]
-    return Proof(None, reason, [*parts, Proof(None, ["its derivative:"], [shape])])
+    return Proof(
+        None, reason, [*parts, replace(shape, reason=["for its derivative, ", *shape.reason])]
+    )
 
 
 def _pattern(segment: Segment, term: Term, first: int, changes: int, depth: int) -> Proof | None:

@@ -20,7 +20,7 @@ from verify.prover.proof import Goal, Reason
 # The signs that a function was seen to take, in order, along each of a few lines.
 Words = set[tuple[int, ...]]
 
-_LINES = 8
+_LINES = 7
 _NEAR_END = (Fraction(1, 2**30), Fraction(1, 2**12), Fraction(1, 64))
 _SHARES = (
     *_NEAR_END,
@@ -105,10 +105,19 @@ class Segment:
             return [start(self.high.value) - step for step in reversed(steps)]
         return [*(-step for step in reversed(steps[1:])), *steps[1:]]
 
+    @cached_property
+    def _words(self) -> dict[Term, Words]:
+        return {}
+
     def words(self, term: Term) -> Words:
-        self.outer.session.spend(1 + term.size * sum(map(len, self.lines)) // 80)
-        signs = ([sign(point(term)) for point in line] for line in self.lines)
-        return {tuple(s for s, _ in groupby(filter(None, line))) for line in signs}
+        if term not in self._words:
+            found = set()
+            for line in self.lines:
+                self.outer.session.spend(1 + term.size * len(line) // 60)
+                signs = filter(None, (sign(point(term)) for point in line))
+                found.add(tuple(s for s, _ in groupby(signs)))
+            self._words[term] = found
+        return self._words[term]
 
 
 def fits(words: Words, first: int, changes: int) -> bool:

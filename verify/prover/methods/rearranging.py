@@ -19,6 +19,13 @@ _MAX_VARIABLES = 5
 _MAX_SQUARED_SIZE = 200
 
 
+def square_a_transcendental_root(goal: Goal) -> Iterator[Move]:
+    """Derivatives of such a root only grow, so it goes before calculus starts."""
+    bases = (a.arg for a in goal.term.atoms if a.kind is Kind.BASE)
+    if any(b.names and b.kind in (Kind.LN, Kind.EXP) for base in bases for b in base.atoms):
+        yield from square_a_root(goal)
+
+
 def square_a_root(goal: Goal) -> Iterator[Move]:
     context, term, strict = goal.context, goal.term, goal.fact.strict
     if not goal.fact.is_inequality or term.size > _MAX_SQUARED_SIZE:
