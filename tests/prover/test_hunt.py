@@ -50,6 +50,10 @@ def test_the_sample_faults_are_found(case):
         ("x + 2*y <= 2.236", "x y", "", "x^2 + y^2 <= 1"),
         ("sum(1/k, k, 1, n) >= ln(n) + 0.58", "", "n", "n >= 1"),
         ("factorial(n) >= sqrt(2*pi*n)*(n/e)^n*exp(1/(12*n + 0.03))", "", "n", "n >= 2"),
+        ("ln(ln(ln(x))) <= 2", "x", "", "x > 100"),
+        ("ln(x) <= x/e - 1e-30", "x", "", "x > 0"),
+        ("n^2 != 2*m^2 + 1", "", "n m", "m > 20, n > 0"),
+        ("sum(1/k, k, 1, n) <= 12", "", "n", "n >= 1"),
         ("ln(ln(x)) <= 4.7", "x", "", "x > 2"),
         ("x^(1/10)*ln(1/x) <= 3.678", "x", "", "0 < x < 1"),
         ("exp(-x) + (x - 1234.5)^2 > 0.000001", "x", "", "x > 0"),
@@ -125,6 +129,12 @@ def test_a_point_is_found_that_meets_the_givens(real, integer, given):
 )
 def test_no_point_is_claimed_where_there_is_none(given):
     assert not hunt(statement("1 > 0", "x", (), given), lambda h: len(h._done) > 1).inhabited
+
+
+def test_a_homogeneous_witness_is_brought_to_a_human_scale():
+    show = "(a^2*ln(a^2) + b^2*ln(b^2))/2 - (a^2+b^2)/2*ln((a^2+b^2)/2) <= 0.4999*(a-b)^2"
+    found = hunt(statement(show, "a b", (), "a > 0, b > 0"), lambda h: h.counterexample)
+    assert max(map(len, found.counterexample.witness.values())) <= 8
 
 
 def test_the_clock_is_heeded():

@@ -48,6 +48,7 @@ class Cell:
         low, high = self.low, self.high
         if low is None or high is None:
             end, direction = (high, -1) if low is None else (low, 1)
+            assert end is not None
             if u < -END and any(self.closed):
                 return end
             return end + direction * math.exp(min(max(u, -FARTHEST), _FARTHEST_OUT))
@@ -215,7 +216,7 @@ class Chart:
                 naming.tidy(tree.substitute(form, named))
                 for form in forms
                 if form and tree.free_names(form) <= named.keys()
-                if seen_sign(axis.rough.value(form, point) - value) == 0
+                if seen_sign(axis.rough.value(form, point) / value - 1) == 0
             )
             named[axis.name] = next(fitting, tree.number(centre))
         return named

@@ -14,11 +14,13 @@ from verify.prover.statement import Statement
 from verify.prover.witness import descent, naming
 from verify.prover.witness.chart import END, Axis, Chart
 from verify.prover.witness.roots import negate, over, plus, roots
-from verify.prover.witness.rough import Condition, Rough, Values, floor
+from verify.prover.witness.rough import Condition, Rough, Values, floor, is_whole
 
 _ORDERS = 6
 _MAX_PARTS = 12
 _TOUCHING = -16.0  # A margin under this suggests equality nearby.
+_FAR_POWERS = (4, 6, 12, 40)
+_NUDGES = (2, 0.5, 1.001, 0.999)
 _NAMING_COST = 250
 
 
@@ -112,6 +114,36 @@ class Explorer:
             if axis.admits(at, value):
                 yield value
 
+    def far_points(self) -> Iterator[Values]:
+        """The simplest points, with one integer made huge."""
+        plain = list(islice(self.plain_points(), 2))
+        for power, variable, point in product(_FAR_POWERS, self.variables, plain):
+            if variable.integer:
+                yield {**point, variable.name: ball(10**power)}
+
+    def sweep(self) -> Iterator[Values]:
+        """One integer runs through 1, 2, 3…, while another variable makes the two sides equal."""
+        names = [variable.name for variable in self.variables]
+        integers = [variable.name for variable in self.variables if variable.integer]
+        pairs = [
+            (
+                running,
+                name,
+                [tree.Name(name)] if name == running else roots(self.goal.difference, name),
+            )
+            for running, name in product(integers, names)
+        ]
+        for point in islice(self.plain_points(), bool(pairs)):
+            for n in count():
+                for running, following, forms in pairs:
+                    at = {**point, running: ball(n)}
+                    for form in forms or ():
+                        trial = {**at, following: self.rough.value(form, at)}
+                        if trial[following].is_finite() and all(
+                            is_whole(trial[name]) for name in integers
+                        ):
+                            yield trial
+
     def special_point(self) -> Values | None:
         """Each variable is on an edge or a mark, or is a small number."""
         at: dict[str, Ball] = {}
@@ -122,10 +154,12 @@ class Explorer:
                 style = self.random.random()
                 if style < 0.55 and forms:
                     value = self.rough.value(self.random.choice(forms), at)
+                    if style < 0.1:
+                        value *= self.random.choice(_NUDGES)
                     if axis.integer and value.is_finite():
                         value = floor(value) + self.random.choice((0, 0, 1, -1))
-                elif style > 0.85:
-                    value = ball(self.random.randrange(-10, 50))
+                elif style > 0.75:
+                    value = ball(int(1200 ** self.random.random()) * (-1 if style > 0.95 else 1))
                 else:
                     value = self.simple[int(len(self.simple) * self.random.random() ** 2)]
                 if axis.admits(at, value):
@@ -173,7 +207,7 @@ class Explorer:
             us = descent.by_coordinates(score, us, free, passes)
         if point := chart.place(choices, us, pinned):
             yield point
-            if 0 not in self.goal.allowed and self._margin(point, relative) < _TOUCHING:
+            if self._margin(point, relative) < _TOUCHING:
                 yield self.snapped(point)
 
     def snapped(self, point: Values) -> Values:

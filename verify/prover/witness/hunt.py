@@ -27,6 +27,7 @@ _WORK = (16_000, 160_000, 700_000, 1_800_000)
 _LONGEST_SUM = (30, 120, 600, 2_500)
 _SOLVER_WORK = (60, 300, 1_500, 3_000)
 _JUDGING_COST = 1_500
+_PER_SESSION_UNIT = 100
 _MAX_NEEDS = 24
 
 
@@ -73,6 +74,10 @@ class Hunt:
         self._follow(main, main.plain_points(), work // (2 + 4 * effort), thorough=True)
         if not self.counterexample:
             self._follow(main, main.search(), work * 2 // 3, thorough=not self.inhabited)
+        if effort > 0 and not self.counterexample:
+            self._follow(main, main.sweep(), work // 8)
+        if effort > 1 and not self.counterexample:
+            self._follow(main, main.far_points(), work // 2, thorough=True)
         if effort > 0:
             for need in self._needs:
                 share = work // len(self._needs) // (1 if only_gaps else 4)
@@ -152,7 +157,7 @@ class Hunt:
             if exact := chart.exact(point, explorer.marks):
                 named = {v.name: exact[v.name] for v in self.statement.variables}
                 status = self._judge(named, replace).status
-                if status in (Status.FAILS, Status.UNDEFINED, self._guess(point)):
+                if status in (Status.FAILS, Status.UNDEFINED) or status is self._guess(point):
                     break
         return status
 
@@ -170,8 +175,9 @@ class Hunt:
 
     def _judge(self, point: Assignment, replace: Status | None = None) -> Finding:
         if (key := tuple(point.values())) not in self._judged:
-            self._rough.left -= _JUDGING_COST
+            session, before = self._rough.session, self._rough.session.work
             self._judged[key] = judge(self.statement, point, self.oracle)
+            self._rough.left -= _JUDGING_COST + (session.work - before) * _PER_SESSION_UNIT
         finding = self._judged[key]
         if finding.status is Status.UNDEFINED:
             self.undefined = finding

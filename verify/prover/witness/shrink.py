@@ -27,6 +27,8 @@ def shrink(explorer: Explorer, point: Values, accept: Callable[[Values], bool]) 
                     if seen_sign(value - point[axis.name]) == 0:
                         break
                     trials = [{**point, axis.name: value}]
+                    if repair:
+                        trials += _alike(explorer, point, pinned, axis.name, value)
                     if repair and axis is not chart.axes[-1] and axis.admits(point, value):
                         fixed = {**pinned, axis.name: value}
                         start = chart.locate(point)
@@ -37,3 +39,13 @@ def shrink(explorer: Explorer, point: Values, accept: Callable[[Values], bool]) 
             except Spent:
                 pass
             pinned[axis.name] = point[axis.name]
+
+
+def _alike(
+    explorer: Explorer, point: Values, pinned: Values, name: str, value: Ball
+) -> list[dict[str, Ball]]:
+    """The point with its free real variables scaled, or shifted, along with this one."""
+    free = [v.name for v in explorer.variables if not v.integer and v.name not in pinned]
+    scaled = {other: point[other] * value / point[name] for other in free}
+    shifted = {other: point[other] + value - point[name] for other in free}
+    return [{**point, **moved, name: value} for moved in (scaled, shifted)]
