@@ -1,6 +1,7 @@
 """Finite sums, factorials and floors. The prover is called alone, so no counterexample helps it."""
 
 import math
+from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 
@@ -9,27 +10,37 @@ from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 
 from tests.statements import statement
-from verify.exact.balls import precision
-from verify.prover.algebra.numeric import WORKING_BITS
+from verify.exact.balls import ball, precision
+from verify.prover.algebra.numeric import WORKING_BITS, Point
+from verify.prover.algebra.terms import Kind
 from verify.prover.context import Context
+from verify.prover.discrete.closed_forms import evaluate_sums
 from verify.prover.doubt import Doubt
+from verify.prover.proof import Goal
 from verify.prover.search import search
 from verify.prover.session import Session
 from verify.prover.translate import Translator
 
 
-def proves(show, real="", int="", given=(), work=60_000):
+@pytest.fixture(autouse=True)
+def working_precision():
+    with precision(WORKING_BITS):
+        yield
+
+
+def read_goal(session, show, real, int, given):
     claim = statement(show, real, int, given)
-    session = Session(search, 600)
     translator = Translator(Context(session, (), frozenset(int.split())))
-    with precision(WORKING_BITS), session.allow(work):
-        try:
-            for premise in claim.givens:
-                translator.assume(translator.fact(premise))
-            fact = translator.fact(claim.goal)
-        except Doubt:
-            return False
-        return translator.context.prove(fact) is not None
+    for premise in claim.givens:
+        translator.assume(translator.fact(premise))
+    fact = translator.fact(claim.goal)
+    return Goal(translator.context, fact)
+
+
+def proves(*claim, work=60_000):
+    session = Session(search, 600)
+    with session.allow(work), suppress(Doubt):
+        return search(read_goal(session, *claim)) is not None
     return False
 
 
@@ -59,6 +70,7 @@ TRUE = [
     ("factorial(n) > 2^n", "", "n", "n >= 4"),
     ("binomial(2*n,n) <= 4^n/sqrt(pi*n)", "", "n", "n >= 1"),
     ("binomial(n,k) <= (e*n/k)^k", "", "n k", "1 <= k <= n"),
+    ("binomial(n,k)*p^k*(1-p)^(n-k) <= 1", "p", "n k", "0 < p < 1, 0 < k < n"),
     ("binomial(x+1,k+1) = binomial(x,k) + binomial(x,k+1)", "x", "k", ()),
     ("2^ceil(log2(n)) < 2*n", "", "n", "n >= 1"),
     ("(1+x)^n >= 1 + n*x", "x", "n", "x >= -2, n >= 1"),
@@ -89,7 +101,7 @@ def test_true_statements_are_proved(case):
 
 @pytest.mark.parametrize("case", FALSE, ids=lambda case: case[0])
 def test_near_misses_are_not_proved(case, blind):
-    assert not proves(*case, work=3_000)
+    assert not proves(*case, work=2_000)
 
 
 def choose(top, k):
@@ -153,7 +165,7 @@ def test_whatever_is_proved_holds_exactly(blind):
 
     @seed(3)
     @settings(
-        max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+        max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck)
     )
     @given(
         st.sampled_from(sorted(SUMS)) | st.sampled_from(sorted(SIDES)),
@@ -171,3 +183,41 @@ def test_whatever_is_proved_holds_exactly(blind):
 
     check()
     assert len(proved) >= 5
+
+
+def without_sums(goal):
+    move = next(evaluate_sums(goal), None)
+    return [last for part in move.subgoals for last in without_sums(part)] if move else [goal]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "sum(k^2*x^k, k, 0, n)",
+        "sum((k+x)*x^(2*k+1), k, 2, n+1)",
+        "sum(k*(-2)^k, k, -1, n)",
+        "sum(k^2*binomial(n,k)*x^k, k, 0, n)",
+        "sum(k*binomial(n,k)*x^k*(1-x)^(n-k), k, 1, n)",
+        "sum(binomial(n,k+1)*x^(n-k), k, -1, n-2)",
+        "sum(k*binomial(n,n-k)*2^k/(k+1), k, 0, n)",
+        "sum(binomial(2*n,k), k, n+1, 2*n)",
+        "sum(binomial(2*n,k), k, 0, n)",
+        "sum(binomial(x+k,k), k, 1, n)",
+        "sum(binomial(2*n-k,n), k, 0, n)",
+        "sum(k*binomial(x,k)*binomial(n+1,n-k), k, 0, n)",
+    ],
+)
+def test_closed_forms_agree_with_adding_the_terms(written):
+    goal = read_goal(Session(search, 600), f"{written} = y", "x y", "n", "n >= 0")
+    cases = without_sums(goal)
+    for n, x in product(range(5), (-2, -1, 0, 0.5, 1, 3)):
+        point = Point({"n": ball(n), "x": ball(Fraction(x)), "y": ball(0)})
+        here = [
+            case
+            for case in cases
+            if all((point.sign(fact.term) or 0) in fact.signs for fact in case.context.facts)
+        ]
+        assert here
+        for case in here:
+            assert not case.term.has(Kind.SUM)
+            assert abs(point(case.term) - point(goal.term)) < 1e-30

@@ -81,12 +81,24 @@ def binomial_theorem(s: Sum, piece: Piece) -> Closed | None:
         return None
     before, after = _missing(s, row.low), _missing(s, row.top - row.high)
     if before is None or after is None:
-        return None
+        return _half_row(s, row, before, after)
     if not s.context.implies(compare(row.top + 1, ">=", before + after)):
         return None
     left_out = [*map(as_term, range(before)), *(row.top - i for i in range(after))]
     value = whole_row(s, row) - total(_entry(s, row, j) for j in left_out)
     return Closed(value, "the binomial theorem")
+
+
+def _half_row(s: Sum, row: Row, before: int | None, after: int | None) -> Closed | None:
+    """A symmetric row, summed from one end to its middle."""
+    if row.a != row.b or s.index in row.weight.names or 0 not in (before, after):
+        return None
+    reach = row.high if before == 0 else row.top - row.low
+    excess = whole_number(reach * 2 + 1 - row.top)
+    if excess is None or abs(excess) > 1:
+        return None
+    middle = _entry(s, row, row.top * Fraction(1, 2)) * excess if excess else ZERO
+    return Closed((whole_row(s, row) + middle) * Fraction(1, 2), "the symmetry of the row")
 
 
 def _missing(s: Sum, gap: Term) -> int | None:

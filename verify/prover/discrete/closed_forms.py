@@ -23,7 +23,7 @@ from verify.prover.discrete.sums import (
     sums_in,
 )
 from verify.prover.methods.cases import three_signs
-from verify.prover.proof import Goal, Move, Reduction
+from verify.prover.proof import Goal, Move, Reason, Reduction
 
 
 class _NeedsCases(Exception):
@@ -45,7 +45,7 @@ def evaluate_sums(goal: Goal) -> Iterator[Move]:
             yield split(goal, *need.cases)
             return
         if closed and closed.value != a.term:
-            reason = [a.term, " = ", closed.value, f", by {closed.rule}"]
+            reason: Reason = [a.term, " = ", closed.value, f", by {closed.rule}"]
             yield Reduction(reason, [replaced(goal, a, closed.value)])
             return
 

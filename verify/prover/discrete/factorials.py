@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import permutations
 
 from verify.prover.algebra.factoring import divide, inverse
 from verify.prover.algebra.facts import Fact, compare
@@ -19,6 +20,7 @@ from verify.prover.discrete.moves import (
     with_bound,
 )
 from verify.prover.discrete.shifts import as_factorials, is_proper
+from verify.prover.discrete.sums import pieces
 from verify.prover.proof import Goal, Move, Reduction
 
 _LEAST_ARGUMENTS = (1, 2, 3, 6, 12)
@@ -61,6 +63,9 @@ def _binomial_bounds(goal: Goal, n: Term, k: Term) -> Iterator[Bound]:
             nearer = (k * 2 - n) * (k * 2 - n) - (j * 2 - n) * (j * 2 - n)
             needs = [Goal(context, Fact(nearer, ">="))]
             yield Bound(other.term, 1, "since a row rises to its middle", needs)
+    for odds in _odds(goal.term, k):
+        value = power(context, odds + 1, n) * power(context, odds, -k)
+        yield Bound(value, 1, "as one term of the binomial theorem", strict=True)
     row = power(context, as_term(2), n)
     yield Bound(row, 1, "as one term of the binomial theorem", strict=True)
     rule = "factor by factor"
@@ -71,6 +76,15 @@ def _binomial_bounds(goal: Goal, n: Term, k: Term) -> Iterator[Bound]:
     entropy = exp(n * ln(context, n) - k * ln(context, k) - (n - k) * ln(context, n - k))
     yield Bound(entropy, 1, "as one term of the binomial theorem", strict=True)
     yield Bound(divide(entropy, n + 1), -1, "as the largest term of the binomial theorem")
+
+
+def _odds(term: Term, k: Term) -> Iterator[Term]:
+    """The t for which the term compares t^k times a binomial coefficient with something else."""
+    index = k.as_atom
+    if index is not None and index.kind is Kind.VARIABLE:
+        for piece, other in permutations(pieces(term, index.name), 2):
+            if piece.rate != other.rate and any(a.kind is Kind.BINOMIAL for a, _ in piece.kernel):
+                yield exp(piece.rate - other.rate)
 
 
 def stirling_for_pi(goal: Goal) -> Iterator[Move]:

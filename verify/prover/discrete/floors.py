@@ -79,7 +79,7 @@ def name_floors(goal: Goal) -> Iterator[Move]:
                 if context.implies(compare(a.arg, operator, level)):
                     facts.append(compare(floor, operator, level))
         named = Goal(context.with_integer(name).assume(*facts), goal.fact)
-        reason = ["writing ", variable(name), " for the integer ", a.term * sign]
+        reason: Reason = ["writing ", variable(name), " for the integer ", a.term * sign]
         yield Reduction(reason, [replaced(named, a, floor)])
         return
 

@@ -170,7 +170,7 @@ def _steps(
 
 def _ratio(context: Context, now: Term, following: Term, a: Atom) -> Term | None:
     before, after = now.collect(a), following.collect(a)
-    top = max(before, key=abs)
+    top = max(before, key=lambda exponent: abs(Fraction(exponent)))
     if top not in after:
         return None
     ratio = cancel(divide(after[top], before[top]))

@@ -115,4 +115,6 @@ def by_bounds(
     for bound in bounds:
         enough = with_bound(goal, a, bound, positive)
         if enough.context.plausible(enough.fact):
-            yield Reduction([bound.on(a), f", {bound.rule}"], [*bound.needs, enough])
+            relation = (" <" if bound.side > 0 else " >") + (" " if bound.strict else "= ")
+            reason: Reason = [a.term, relation, bound.value, f", {bound.rule}"]
+            yield Reduction(reason, [*bound.needs, enough])

@@ -10,9 +10,11 @@ from verify.prover.algebra.terms import Kind, Term
 from verify.prover.context import Context
 from verify.prover.discrete.binomial_sums import Row, as_row, whole_row
 from verify.prover.discrete.definedness import parameters_defined
-from verify.prover.discrete.moves import Bound, by_bounds, needed_sides, split
+from verify.prover.discrete.moves import Bound, beside, by_bounds, needed_sides, small_cases, split
 from verify.prover.discrete.sums import Sum, pieces, sums_in
 from verify.prover.proof import Goal, Move
+
+_SHORT_TAIL = 3  # Tilting loses too much on a tail that ends before this.
 
 
 def binomial_tails(goal: Goal) -> Iterator[Move]:
@@ -42,6 +44,10 @@ def binomial_tails(goal: Goal) -> Iterator[Move]:
                 yield split(goal, *_signs(context, unsure[0]))
             continue
         yield from by_bounds(goal, a, _tilted(context, row, cut, needs))
+        if functions.is_integer(context, cut) and (few := small_cases(context, cut, _SHORT_TAIL)):
+            longer = Goal(context.assume(compare(cut, ">=", _SHORT_TAIL)), goal.fact)
+            for move in by_bounds(longer, a, _tilted(longer.context, row, cut, needs)):
+                yield beside(goal, few, move)
 
 
 def _signs(context: Context, term: Term) -> list[Fact]:

@@ -99,10 +99,10 @@ def _certificate(ratio: Term, index: str) -> Term | None:
     if degree > 2 * _MAX_SHIFT + 4:
         return None
     unknowns = [sympy.Dummy() for _ in range(degree)]
-    x = sum(u * k**i for i, u in enumerate(unknowns))
+    x = sympy.Poly(unknowns, k).as_expr()
     equations = sympy.Poly(a * x.subs(k, k + 1) - b * x - c, k).coeffs()
     for solution in linsolve(equations, unknowns):
-        x = sum(u * k**i for i, u in enumerate(solution)).subs(dict.fromkeys(unknowns, 0))
+        x = x.subs(dict(zip(unknowns, solution, strict=True))).subs(dict.fromkeys(unknowns, 0))
         parts = sympy.fraction(sympy.cancel(b * x / c))
         return divide(*(_from_sympy(sympy.Poly(p, *symbols.values()), atoms) for p in parts))
     return None
