@@ -156,6 +156,8 @@ def _misplaced_token(line: Line, error: UnexpectedToken) -> InputError:
         need = "an expression should come here"
     elif "RELATION" in wanted and "$END" not in wanted:
         need = "a relation such as <= should come here"
+    elif token == "," and "RSQB" in wanted:
+        need = "a sequence takes one index"
     elif token == "," and "$END" in wanted and re.search(r"\bfor\b", line.text):
         need = "'for' takes one index, and ends the line"
     elif "DEFINES" in wanted:

@@ -179,7 +179,7 @@ class Scope:
         advice = near_match(token, [*self.names, *self.definitions, *CONSTANTS])
         if not advice and len(token) > 1 and all(char in self.names for char in token):
             advice = f"; for a product write {'*'.join(token)}"
-        if not advice and f"[{token}]" in self.line.text:
+        if f"[{token}]" in self.line.text:
             advice = f"; to speak of every index, end the line with 'for {token[:40]} in 1..n'"
         advice = advice or f"; declare it with 'real {token[:40]}' or 'int {token[:40]}'"
         raise InputError(f"'{token[:40]}' is not declared{advice}", place)

@@ -40,6 +40,8 @@ def decide(statement: Statement, seconds: float, *, attempt_proof: bool = True) 
         try:
             return decision.run()
         except OutOfTime:
+            if decision.is_proved():  # Only the last test of the proof was cut short.
+                return decision.proved()
             return replace(decision.unknown("the time limit was reached"), timed_out=True)
         except TooLarge as error:
             return decision.unknown(str(error))
@@ -200,9 +202,14 @@ class _Decision:
         # An assumption is taken to be defined, so a counterexample alone refutes it.
         if fault and (self.goal or not self.attempt_proof):
             return Outcome("refuted", witness=fault.witness, sides=self._sides(fault.point))
-        if self.proof is not None and hunt.inhabited:
-            return self._with_proof("proved", self.proof)
-        return None
+        return self.proved() if self.is_proved() else None
+
+    def is_proved(self) -> bool:
+        hunt = self.hunt
+        return bool(self.proof and hunt.inhabited and not (hunt.undefined or hunt.counterexample))
+
+    def proved(self) -> Outcome:
+        return self._with_proof("proved", self.proof or [])
 
     def _sides(self, point: Assignment) -> tuple[str, str]:
         if isinstance(self.hunt, SequenceHunt):

@@ -1,7 +1,8 @@
 """The lines between a claim's givens and its goal. Each is checked before it adds a fact."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from verify.language import tree
 from verify.language.claims import Cases, Have, Hint, Induction, Substitution
@@ -12,10 +13,11 @@ from verify.prover.algebra.functions import is_integer
 from verify.prover.algebra.terms import Term, variable
 from verify.prover.branch import Branch, Change, apply
 from verify.prover.doubt import Doubt
-from verify.prover.instances import StepFailed, use_lemma
+from verify.prover.instances import Establish, StepFailed, use_lemma
 from verify.prover.proof import Proof, Reason
 from verify.prover.sequences.knowledge import Knowledge
 from verify.prover.statement import Lemma, Statement
+from verify.prover.translate import Translator
 
 _MAX_BRANCHES = 200
 
@@ -34,6 +36,7 @@ class Argument:
         self.statement = statement
         self.steps = statement.steps
         self.done: dict[tuple[int, Branch], list[_Fork]] = {}
+        self.shared = _checked_steps(statement.variables, statement.givens, statement.steps)
         self.failures: dict[int, StepFailed] = {}
         self.pending: StepFailed | None = None  # What to say if the work runs out now.
         self.branches = 0
@@ -107,7 +110,7 @@ class Argument:
             step = self.steps[position]
             self.pending = _unchecked(step)
             try:
-                self.done[position, branch] = list(self._check(step, branch))
+                self.done[position, branch] = list(self._check(position, branch))
             except Doubt as doubt:
                 where = f"this instance of {step.name}" if isinstance(step, Lemma) else "this hint"
                 unproved = step.relation if isinstance(step, Have) else None
@@ -115,26 +118,32 @@ class Argument:
         self.pending = None
         return self.done[position, branch]
 
-    def _check(self, step: Lemma | Hint, branch: Branch) -> Iterator[_Fork]:
-        translator = branch.translator()
-        match step:
+    def _check(self, position: int, branch: Branch) -> Iterator[_Fork]:
+        match step := self.steps[position]:
             case Cases():
                 yield from _cases(branch, step.cases)
-                return
             case Induction():
                 yield from self._induction(branch, step)
-                return
             case Substitution():
                 change = _change(branch, step)
                 yield _Fork([], replace(branch, changes=(*branch.changes, change)))
-                return
-            case Lemma():
-                proof = use_lemma(translator, step, branch.establish)
-            case Have():
-                if not (found := branch.establish(translator, step.relation)):
-                    raise _unchecked(step)
-                proof = found
-        yield _Fork([], branch.after(translator), [*translator.notes, proof])
+            case Lemma() | Have():
+                yield self._derive(position, step, branch)
+
+    def _derive(self, position: int, step: Lemma | Have, branch: Branch) -> _Fork:
+        translator = branch.translator()
+        queries = translator.context.session.queries
+        if position in self.shared:
+            lines, asked = self.shared[position]
+            queries.update(asked)
+            translator.trusted = True
+            _add(translator, step, _recall)
+        else:
+            proof = _add(translator, step, branch.establish)
+            lines = [*translator.notes, proof]
+            if not any(isinstance(s, Cases | Induction) for s in self.steps[:position]):
+                self.shared[position] = lines, dict(queries)
+        return _Fork([], branch.after(translator), lines)
 
     def _induction(self, branch: Branch, step: Induction) -> Iterator[_Fork]:
         """The other variables stay fixed, so the descent stops at a bound that is free of n."""
@@ -159,6 +168,25 @@ class Argument:
         proof = use_lemma(translator, earlier, later.establish)
         later = replace(later, known=translator.known)
         yield _Fork([f"for {step.name} > ", least], later, [proof])
+
+
+@lru_cache(maxsize=1)
+def _checked_steps(*claim: Hashable) -> dict[int, tuple[list[Proof], dict[str, None]]]:
+    """The links of a claim share its steps: each one's proof, and the z3 queries behind it."""
+    return {}
+
+
+def _add(translator: Translator, step: Lemma | Have, establish: Establish) -> Proof:
+    if isinstance(step, Lemma):
+        return use_lemma(translator, step, establish)
+    if proof := establish(translator, step.relation):
+        return proof
+    raise _unchecked(step)
+
+
+def _recall(translator: Translator, relation: Relation) -> Proof:
+    translator.assume(translator.read(relation)[1])
+    return Proof(None, [relation])
 
 
 def _unchecked(step: Lemma | Hint) -> StepFailed:
