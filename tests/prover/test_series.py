@@ -1,6 +1,14 @@
 import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 
-from tests.statements import verdict
+from tests.statements import statement, verdict
+from verify.exact.balls import ball, precision
+from verify.prover.context import Context
+from verify.prover.search import search
+from verify.prover.session import Session
+from verify.prover.witness.evaluate import Evaluator
+from verify.prover.witness.oracle import AlgebraOracle
 
 # Each line: the statement; its real variables; its integer variables; its givens.
 PROVED = """
@@ -70,6 +78,12 @@ limit(sum(1/(k+i), i, 1, k), k, oo) = ln(2)
 limit(sum(1/i, i, 1, k) - ln(k), k, oo) < 0.577216
 limit(sum(1/sqrt(i), i, 1, k)/sqrt(k), k, oo) = 2
 limit(k*sum(1/i^2, i, k, oo), k, oo) = 1
+limit(sum((-1)^i/i, i, 1, k), k, oo) = -ln(2)
+limit((a^k+b^k)^(1/k), k, oo) = max(a,b); a b; ; a > 0, b > 0
+limit(x^k, k, oo) <= 1; x; ; 0 <= x <= 1
+limit(ln(binomial(k, floor(p*k)))/k, k, oo) = -p*ln(p) - (1-p)*ln(1-p); p; ; 0 < p < 1
+sum(1/k^a, k, 1, oo) <= pi^2/6; a; ; a >= 2
+sum(1/((k+a)*(k+a+1)), k, 0, oo) = 1/a; a; ; a > 0
 """
 REFUTED = """
 sum(1/k^3, k, 1, oo) < 1.20205690
@@ -83,6 +97,7 @@ sum(1/k^2, k, n, oo) <= 1/n; ; n; n >= 1
 sum(1/k^s, k, 1, oo) <= 1/(s-1); s; ; s > 1
 sum(x^k, k, 1, oo) > 0; x; ; 0 <= x < 1
 limit(sum(1/i, i, 1, k) - ln(k), k, oo) < 0.577215
+limit(x^k, k, oo) = 0; x; ; 0 <= x <= 1
 """
 UNDEFINED = """
 sum(1/k, k, 1, oo) > 0
@@ -110,4 +125,46 @@ TABLES = {"proved": PROVED, "refuted": REFUTED, "undefined": UNDEFINED}
 )
 def test_verdicts(line, expected):
     show, real, whole, givens = [*line.split(";"), "", "", ""][:4]
-    assert verdict(show, real, whole, [givens] if givens else [], seconds=10) == expected
+    assert verdict(show, real, whole, [givens] if givens else [], seconds=60) == expected
+
+
+WEIGHTS = ["1", "k", "(k^2 - 3)", "1/(k + 1)", "1/(2*k + 3)", "k/((k + 2)*(k + 4))", "sqrt(k + 2)"]
+KERNELS = [
+    *("1", "1/factorial(k)", "1/factorial(k + 2)", "1/factorial(2*k + 1)", "binomial(1/3, k)"),
+    *("binomial(k + 14, k)", "binomial(2*k, k)/4^k", "(-1)^floor(k/2)", "ln(k + 2)"),
+]
+
+
+@settings(max_examples=30, derandomize=True, deadline=None)
+@given(
+    st.sampled_from(WEIGHTS),
+    st.sampled_from(KERNELS),
+    st.sampled_from(["1/2", "-1/3", "0", "1/9"]),
+    st.integers(0, 3),
+)
+def test_values_agree_with_long_partial_sums(weight, kernel, ratio, start):
+    assume("1/3" not in kernel or weight in WEIGHTS[:3])
+    written = f"sum({weight}*{kernel}*({ratio})^k, k, {start}, {{}})"
+    with precision(128):
+        whole, part = (value_of(written.format(stop)) for stop in ("oo", 110))
+        assert abs(whole - part) < 1e-12
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        *("1/(k^2 + 3*k + 5)", "ln(k + 2)/(k + 1)^(4/3)", "1/(k*ln(k + 1)^2)", "(1 + 1/k)^k"),
+        *("sqrt(k + 7)*ln(k)^2", "binomial(2*k, k)/4^k", "min(1/k, 30/k^2)", "1/(k - 1/2)"),
+    ],
+)
+def test_long_sums_enclose_the_sum_of_their_terms(body):
+    with precision(128):
+        parts = (f"sum({body}, k, {start}, {start + 1_599})" for start in (1, 1_601))
+        whole = value_of(f"sum({body}, k, 1, 3200)")
+        assert whole.overlaps(value_of(" + ".join(parts)))
+        assert whole.rel_accuracy_bits() > 20
+
+
+def value_of(source):
+    oracle = AlgebraOracle(Context(Session(search, 60), (), frozenset()))
+    return ball(Evaluator({}, oracle).value(statement(f"{source} = 0").goal.left))

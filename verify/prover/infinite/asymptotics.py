@@ -111,7 +111,8 @@ class Expander(Arithmetic):
             case Kind.BASE:
                 value = self.expand(a.arg)
             case Kind.LN:
-                value = self.ln(self.expand(a.arg))
+                direct = self._logarithm(inner) if (inner := a.arg.as_atom) else None
+                value = direct or self.ln(self.expand(a.arg))
             case Kind.ABS:
                 value = self._absolute(self.expand(a.arg))
             case Kind.FLOOR:

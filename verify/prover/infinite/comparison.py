@@ -6,13 +6,15 @@ from fractions import Fraction
 
 from verify.exact.balls import endpoints
 from verify.language.tree import fresh_name
-from verify.prover.algebra.facts import Fact, above_zero, compare
-from verify.prover.algebra.substitution import rewrite
-from verify.prover.algebra.terms import ZERO, Atom, Kind, Term, total, variable
+from verify.prover.algebra.binders import unbind
+from verify.prover.algebra.facts import FALSE, Fact, above_zero, compare
+from verify.prover.algebra.substitution import over_range, renormalise, rewrite
+from verify.prover.algebra.terms import ONE, ZERO, Atom, Kind, Term, total, variable
 from verify.prover.infinite.enclosures import enclose
 from verify.prover.infinite.opened import Series
+from verify.prover.infinite.sequence_limits import deciding_cases, limit_in_case
 from verify.prover.infinite.series import sum_series
-from verify.prover.proof import Goal, Move, Reduction
+from verify.prover.proof import Goal, Move, Reason, Reduction
 
 _MAX_PEELED = 8
 
@@ -27,9 +29,26 @@ def evaluate_series(goal: Goal) -> Iterator[Move]:
         found = sum_series(Series.of(goal.context, a, goal.term.names))
         if found and not found.value.has(Kind.SERIES):
             fact = goal.fact.about(rewrite(goal.context, goal.term, {a: found.value}))
-            reason = [a.term, " = ", found.value, f", by {found.rule}"]
+            reason: Reason = [a.term, " = ", found.value, f", by {found.rule}"]
             yield Reduction(reason, [Goal(goal.context, fact)], final=True)
             return
+
+
+def evaluate_limits(goal: Goal) -> Iterator[Move]:
+    """A limit stays in a goal only if its value depends on the case."""
+    context = goal.context
+    for a in (a for a in goal.term.all_atoms if a.kind is Kind.LIMIT):
+        body, index = unbind(a, context.names | goal.term.names)
+        body = renormalise(over_range(context, index, ONE, None), body)
+        if (value := limit_in_case(context, body, index)) is not None:
+            fact = goal.fact.about(rewrite(context, goal.term, {a: value}))
+            reason: Reason = [a.term, " = ", value, ", by asymptotic expansion"]
+            yield Reduction(reason, [Goal(context, fact)], final=True)
+        elif cases := deciding_cases(context, body, index):
+            contexts = {case: context.assume(case) for case in cases}
+            subgoals = [Goal(c, FALSE if c.is_empty() else goal.fact) for c in contexts.values()]
+            yield Reduction(["by cases"], subgoals, [["if ", case] for case in contexts])
+        return
 
 
 def by_enclosure(goal: Goal) -> Iterator[Move]:
@@ -46,7 +65,7 @@ def by_enclosure(goal: Goal) -> Iterator[Move]:
     # Outside the series' own value a part may be undefined, which only leaves those points out.
     for fact in (fact for fact in context.facts if a in fact.term.all_atoms):
         bounded = bounded.assume(fact.about(rewrite(bounded, fact.term, {a: value})))
-    reason = ["enclosing ", value, " = ", a.term, f" ≈ {float(ends[0]):.10g}"]
+    reason: Reason = ["enclosing ", value, " = ", a.term, f" ≈ {float(ends[0]):.10g}"]
     yield Reduction(
         reason, [Goal(bounded, goal.fact.about(rewrite(bounded, goal.term, {a: value})))]
     )
@@ -80,6 +99,7 @@ def head(series: Series, count: int) -> Term:
 
 def termwise(goal: Goal) -> Iterator[Move]:
     context, fact = goal.context, goal.fact
+    reason: Reason
     for rest, series in as_one_series(goal):
         several = len(_series_in(goal.term)) > 1
         if several and (found := sum_series(series)) and not found.value.has(Kind.SERIES):

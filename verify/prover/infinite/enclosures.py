@@ -1,4 +1,4 @@
-"""Enclosing a numeric series or a very long sum: its first terms, and Euler-Maclaurin for the rest."""
+"""Enclosing a series or a very long sum: its first terms, and Euler-Maclaurin for the rest."""
 
 from fractions import Fraction
 from math import factorial

@@ -62,6 +62,7 @@ class Arithmetic(Growth):
     def __init__(self, context: Context, order: int) -> None:
         super().__init__(context)
         self.order = order
+        self._has_equations = any(fact.operator == "=" for fact in context.facts)
 
     def add(self, *parts: Expansion) -> Expansion:
         errors = self.largest(error for part in parts for error in part.errors)
@@ -83,7 +84,8 @@ class Arithmetic(Growth):
         self, products: Iterable[tuple[Scale, Term, Term]], errors: tuple[Scale, ...]
     ) -> Expansion:
         groups: dict[Scale, list[Term]] = {}
-        for scale, a, b in products:
+        for written, a, b in products:
+            scale = self._known_as(written, groups) if self._has_equations else written
             if scale in groups or not any(self.is_bounded(scale / error) for error in errors):
                 self.context.session.spend(len(a) * len(b) // 4)
                 groups.setdefault(scale, []).append(a if b is ONE else a * b)
@@ -92,8 +94,12 @@ class Arithmetic(Growth):
         return Expansion({s: c for s, c in terms.items() if c and not self._is_zero(c)}, errors)
 
     def _is_zero(self, c: Term) -> bool:
-        equations = (fact for fact in self.context.facts if fact.operator == "=")
-        return any(fact.term.names & c.names for fact in equations) and self.holds(c, "=")
+        return self._has_equations and self.holds(c, "=")
+
+    def _known_as(self, scale: Scale, others: Iterable[Scale]) -> Scale:
+        """The first of the others that the context's equations make equal to it, or itself."""
+        same = (s for s in (UNIT, *others) if all(self._is_zero(k) for _, k in (s / scale).powers))
+        return next(same, scale)
 
     def leading(self, value: Expansion) -> tuple[Scale, Term]:
         """The term whose scale outgrows all the others. Its coefficient may vanish."""

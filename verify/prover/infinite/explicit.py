@@ -121,6 +121,12 @@ class ExplicitExpander(Expander):
         if a.kind is Kind.FLOOR:
             below = self._as_noise(ball(-1).union(0), UNIT)
             return self.power(self.add(self.expand(a.arg), below), exponent)
+        if a.kind is Kind.ABS:
+            value = self.expand(a.arg)
+            scale, direction = self.dominant(value)
+            if not self._range(value, scale) * direction > 0:
+                raise NoExpansion
+            return self.power(value.scaled(direction), exponent)
         if a.kind not in _SMOOTH:
             raise NoExpansion
         return super()._atom_power(a, exponent)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import pairwise
 from math import factorial
 
 from verify.prover.algebra import functions
@@ -222,5 +223,5 @@ def _by_moments(series: Series, polynomial: Term, moment: Callable[[int], Term])
     values, parts = [series.at(n, polynomial) for n in range(degree + 1)], []
     for m in range(degree + 1):
         parts.append(values[0] * moment(m) * Fraction(1, factorial(m)))
-        values = [after - before for before, after in zip(values, values[1:], strict=False)]
+        values = [after - before for before, after in pairwise(values)]
     return total(parts)

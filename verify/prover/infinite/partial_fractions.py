@@ -9,7 +9,7 @@ from math import ceil, factorial
 from verify.prover.algebra import functions
 from verify.prover.algebra.factoring import divide, factor, integer_power, is_zero, rational_power
 from verify.prover.algebra.facts import compare
-from verify.prover.algebra.terms import ONE, ZERO, Kind, Term, as_term, atom, total
+from verify.prover.algebra.terms import ONE, ZERO, Kind, Rational, Term, as_term, atom, total
 from verify.prover.context import Context
 from verify.prover.infinite.asymptotics import UPWARD, Expander, ask
 from verify.prover.infinite.expansions import Expansion, TooCoarse, bernoulli, constant
@@ -117,6 +117,7 @@ def _hurwitz(series: Series, shift: Fraction | None, order: int) -> Term | None:
 
 def _digamma_gap(context: Context, shift: Fraction) -> Term | None:
     """ψ(1) - ψ(shift) by Gauss's digamma theorem: ln(a)/2 ± π sqrt(b)/2."""
+    known: dict[int, tuple[int, Rational]]
     known = {1: (1, 0), 2: (16, 0), 3: (27, Fraction(1, 3)), 4: (64, 1), 6: (432, 3)}
     if shift.denominator not in known:
         return None

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from verify.language import tree
+from verify.prover.algebra.binders import bind
 from verify.prover.algebra.facts import FALSE, Fact
 from verify.prover.algebra.substitution import over_range
 from verify.prover.algebra.terms import ONE, Kind, Term
@@ -14,8 +15,8 @@ from verify.prover.doubt import Divergence, Doubt
 from verify.prover.infinite.convergence import diverges
 from verify.prover.infinite.limits import Infinity, eventual_sign
 from verify.prover.infinite.opened import Series
-from verify.prover.infinite.sequence_limits import NoLimit, sequence_limit
-from verify.prover.infinite.series import sum_series
+from verify.prover.infinite.sequence_limits import NoLimit, converges_by_cases, sequence_limit
+from verify.prover.infinite.series import BY_SIZE, sum_series
 from verify.prover.proof import Goal, Proof
 
 if TYPE_CHECKING:
@@ -33,6 +34,9 @@ def read_infinite(translator: Translator, node: tree.Sum | tree.Limit) -> Term:
         value = sequence_limit(context, inside, body, index)
     except NoLimit:
         raise Divergence(node, "does not converge", context) from None
+    if value is None and converges_by_cases(context, body, index):
+        translator.notes.append(Proof(None, [node, " exists, by cases"]))
+        return bind(Kind.LIMIT, body, index)
     if value is None:
         raise Doubt(node, "it converges", Goal(context, FALSE))
     translator.notes.append(Proof(None, [node, " = ", value, ", by asymptotic expansion"]))
@@ -44,7 +48,7 @@ def _read_series(translator: Translator, node: tree.Sum) -> Term:
     body, index = translator.body(node, start, None)
     series = Series(translator.context, body, index, start)
     if result := sum_series(series):
-        if result.rule.startswith("the size") and result.value.has(Kind.SERIES):
+        if result.rule.startswith(BY_SIZE):
             translator.notes.append(Proof(None, [node, f" converges, by {result.rule}"]))
         else:
             translator.notes.append(Proof(None, [node, " = ", result.value, f", by {result.rule}"]))

@@ -10,6 +10,7 @@ from verify.prover.infinite.families import closed_form, pieces
 from verify.prover.infinite.limits import Infinity, limit
 from verify.prover.infinite.opened import Series, split_off
 
+BY_SIZE = "the size of its terms"
 _MAX_TELESCOPED = 10
 
 
@@ -75,9 +76,9 @@ def _repeat(series: Series, body: Term) -> tuple[Term, Term, int] | None:
     for steps in (1, 2, 3):
         moved = {part: series.at(series.position + steps, part) for part in body.summands()}
         for later, earlier in permutations(moved, 2):
-            if moved[earlier] and (multiple := divide(later, moved[earlier]).rational):
-                if len(body + earlier * multiple - later) < len(body):
-                    return later, earlier * multiple, steps
+            multiple = divide(later, moved[earlier]).rational if moved[earlier] else None
+            if multiple and len(body + earlier * multiple - later) < len(body):
+                return later, earlier * multiple, steps
     return None
 
 
@@ -85,7 +86,7 @@ def _as_it_is(series: Series) -> Convergent | None:
     for weight, body in dict.fromkeys([split_off(series.body, series.index), (ONE, series.body)]):
         core = series.with_body(body)
         if converges_absolutely(core):
-            return Convergent(weight * core.term, "the size of its terms")
+            return Convergent(weight * core.term, BY_SIZE)
         if (grouped := in_groups(core)) and converges_absolutely(grouped):
-            return Convergent(weight * core.term, "the size of its terms, taken in groups")
+            return Convergent(weight * core.term, f"{BY_SIZE}, taken in groups")
     return None

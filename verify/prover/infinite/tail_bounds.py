@@ -9,12 +9,13 @@ from verify.prover.algebra.derivatives import derivative, is_elementary
 from verify.prover.algebra.factoring import divide, factor, is_zero
 from verify.prover.algebra.facts import Fact, compare, domain
 from verify.prover.algebra.substitution import rewrite, substitute
-from verify.prover.algebra.terms import ONE, ZERO, Kind, Term, atom, total, variable
+from verify.prover.algebra.terms import ONE, ZERO, Kind, Meaningless, Term, atom, total, variable
 from verify.prover.context import Context
 from verify.prover.discrete.definedness import is_defined
 from verify.prover.infinite.comparison import as_one_series, head
 from verify.prover.infinite.limits import Infinity, limit
 from verify.prover.infinite.opened import Series
+from verify.prover.infinite.series import sum_series
 from verify.prover.proof import Goal, Move, Reason, Reduction
 
 _HALF = Fraction(1, 2)
@@ -34,12 +35,20 @@ def bound_series(goal: Goal) -> Iterator[Move]:
         return
     for rest, series in as_one_series(goal):
         yield from _by_own_bound(goal, rest, series)
+        yield from _at_an_edge(goal, rest, series)
         for count in (0, 1, 2):
             later = replace(series, start=series.start + count)
             known = rest + head(series, count)
             for bound in (*_integrals(later), *_geometric(later)):
                 enough = Goal(goal.context, goal.fact.about(known + bound.value))
-                reason = ["from ", later.position, " = ", later.start, " on, ", *bound.reason]
+                reason: Reason = [
+                    "from ",
+                    later.position,
+                    " = ",
+                    later.start,
+                    " on, ",
+                    *bound.reason,
+                ]
                 yield Reduction(reason, [*bound.needs, enough])
                 if goal.fact.strict and bound.needs[-1].fact.operator == ">=":
                     *weak, last = [*bound.needs, replace(enough, fact=Fact(enough.term, ">="))]
@@ -62,8 +71,31 @@ def _by_own_bound(goal: Goal, rest: Term, series: Series) -> Iterator[Move]:
             bound = substitute(series.inside, claim, name, moved) * unit
             if limit(goal.context, bound, series.index, Infinity(1)) == ZERO:
                 step = series.body + bound - series.at(after, bound)
-                reason = ["comparing each term with the steps of ", bound, ", which tends to 0"]
+                reason: Reason = [
+                    "comparing each term with the steps of ",
+                    bound,
+                    ", which tends to 0",
+                ]
                 yield Reduction(reason, [Goal(series.inside, goal.fact.about(step))])
+
+
+def _at_an_edge(goal: Goal, rest: Term, series: Series) -> Iterator[Move]:
+    """Each term may be least where a parameter is at the end of its range."""
+    context, inside = series.context, series.inside
+    for name in sorted(series.body.names - {series.index}):
+        for edge in context.range(variable(name)).rational_ends():
+            if edge is None:
+                continue
+            try:
+                least = substitute(inside, series.body, name, edge)
+            except Meaningless:
+                continue
+            above = Goal(inside, compare(series.body, ">=", least))
+            promising = is_defined(inside, least) and inside.plausible(above.fact)
+            if promising and (found := sum_series(series.with_body(least))):
+                enough = Goal(context, goal.fact.about(rest + found.value))
+                reason: Reason = ["comparing each term with ", least]
+                yield Reduction(reason, [above, enough])
 
 
 def _weight(goal: Goal, series: Series) -> Term:
@@ -105,7 +137,7 @@ def _integrals(series: Series) -> Iterator[Bound]:
         if not smooth or not is_defined(ray, body) or not open_ray.plausible(Fact(witness, ">=")):
             continue
         if (area := _area(series, ray, edge)) is not None:
-            reason = ["by the integral from ", edge, f", as the term {shape}"]
+            reason: Reason = ["by the integral from ", edge, f", as the term {shape}"]
             yield Bound(area + extra, reason, [Goal(open_ray, Fact(witness, ">="))])
 
 
@@ -158,5 +190,5 @@ def _geometric(series: Series) -> Iterator[Bound]:
     first = series.at(series.start, ratio)
     if not is_zero(first - 1):
         needs = [Goal(context, compare(first, "<", 1)), Goal(inside, compare(ratio, "<=", first))]
-        reason = ["by the geometric series with ratio ", first]
+        reason: Reason = ["by the geometric series with ratio ", first]
         yield Bound(divide(series.at(series.start), 1 - first), reason, needs)
