@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from verify.prover.context import Context
 
 _WANTED = 24
+_INTERIOR = 19
 _TRIES = 120
 
 
@@ -44,12 +45,17 @@ def draw(context: Context, names: frozenset[str]) -> list[Point]:
                 if fact.operator == "=" or (fact.is_inequality and direction < 0):
                     high = high.min(edge) if high.is_finite() else edge
             values[name] = _between(low, high, name in context.integers, random)
+            # The last few sit on an edge, where a strict inequality tends to fail.
+            edge = random.choice((low, high))
+            if len(found) >= _INTERIOR and edge.is_finite() and random.random() < 0.5:
+                values[name] = values[name] if name in context.integers else edge
         point = Point(values)
         if all(_meets(point, fact) for fact in context.facts):
             found.append(point)
         else:
             random.shuffle(order)
-        if len(found) == _WANTED or (not found and attempt > _TRIES // 2):
+        enough = len(found) == _WANTED or (len(found) >= _INTERIOR and attempt > 2 * _INTERIOR)
+        if enough or (not found and attempt > _TRIES // 2):
             break
     return found
 

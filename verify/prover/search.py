@@ -43,6 +43,7 @@ METHODS: tuple[Method, ...] = (
     bounding.by_known_bounds,
     regions.small_integers,
     rearranging.square_a_root,
+    logarithms.take_logarithms_anyway,
     regions.split_unsolved_facts,
     rearranging.contrapose,
     moves.order_the_bounds,

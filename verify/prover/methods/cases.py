@@ -6,12 +6,14 @@ from contextlib import suppress
 from verify.prover.algebra.facts import FALSE, Fact, compare
 from verify.prover.algebra.substitution import renormalise
 from verify.prover.algebra.terms import Kind, Meaningless, Term, TooLarge
+from verify.prover.forms import logarithmic_form
 from verify.prover.proof import Goal, Move, Reason, Reduction
 
 
 def within(goal: Goal, *facts: Fact) -> Goal:
     """The goal under more facts, with everything simplified by them."""
-    full = goal.context.assume(*facts)
+    forms = ((fact, logarithmic_form(goal.context, fact.term)) for fact in facts)
+    full = goal.context.assume(*facts, *(fact.about(logs) for fact, logs in forms if logs))
     if full.is_empty():
         return Goal(full, FALSE)
     context = full.only(f for f in full.facts if not _has_open_sign(f.term))

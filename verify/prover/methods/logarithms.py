@@ -5,13 +5,21 @@ from collections.abc import Iterator
 from verify.prover.algebra import functions
 from verify.prover.algebra.facts import Fact
 from verify.prover.algebra.terms import Kind
-from verify.prover.forms import two_sides
+from verify.prover.forms import exponential_groups, two_sides
 from verify.prover.proof import Goal, Move, Reduction
 
 _SMALL_MULTIPLES = range(-6, 7)
 
 
 def take_logarithms(goal: Goal) -> Iterator[Move]:
+    """Where that removes every exponential, or one whose exponent is not linear."""
+    exponents = (a.arg for a in goal.term.atoms if a.kind is Kind.EXP)
+    curved = any(sum(k for a, k in m if a.names) > 1 for e in exponents for m in e.parts)
+    if curved or len(exponential_groups(goal.term)) == 2:
+        yield from take_logarithms_anyway(goal)
+
+
+def take_logarithms_anyway(goal: Goal) -> Iterator[Move]:
     context = goal.context
     for left, right in two_sides(context, goal.term):
         # An inequality is plain where its smaller side is not positive.

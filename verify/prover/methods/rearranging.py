@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import combinations
+from itertools import product
 
 from verify.exact.balls import sign
 from verify.language.tree import fresh_name
-from verify.prover.algebra.factoring import divide
+from verify.prover.algebra.factoring import integer_power
 from verify.prover.algebra.facts import Fact, above_zero
 from verify.prover.algebra.numeric import Point
 from verify.prover.algebra.terms import Kind, Meaningless, Term, variable
@@ -49,46 +49,44 @@ def square_a_root(goal: Goal) -> Iterator[Move]:
 
 
 def remove_a_variable(goal: Goal) -> Iterator[Move]:
-    """Homogeneity and its like: after x = u*y, x = u/y or x = u ± y, the sign is free of y."""
+    """Homogeneity and translation: after x = u*y^k or x = u + k*y, the sign is free of y."""
     names = sorted(goal.term.names)
     if not goal.fact.is_inequality or not 2 <= len(names) <= _MAX_VARIABLES:
         return
+    choices = (1, -1, 0, 2, -2) if len(names) <= 3 else (1, -1, 0)
     for name in reversed(names):
         others = [other for other in names if other != name]
-        for count in range(len(others), 0, -1):
-            for moved in combinations(others, count):
-                for style in "*/+-":
-                    if _looks_invariant(goal, name, moved, style):
-                        with suppress(Meaningless):
-                            yield from _changed(goal, name, moved, style)
+        for scaling, chosen in product((True, False), product(choices, repeat=len(others))):
+            weights = {other: k for other, k in zip(others, chosen, strict=True) if k}
+            if weights and _looks_invariant(goal, name, weights, scaling):
+                with suppress(Meaningless):
+                    yield from _changed(goal, name, weights, scaling)
 
 
-def _looks_invariant(goal: Goal, name: str, moved: tuple[str, ...], style: str) -> bool:
-    """Whether moving along the symmetry scales the term by one factor at all samples."""
-    points = goal.context.samples(goal.term.names)[:3]
-    goal.context.session.spend(1 + goal.term.size // 30)
+def _looks_invariant(goal: Goal, name: str, weights: dict[str, int], scaling: bool) -> bool:
+    """Whether moving along the symmetry multiplies the term by one number at a few samples."""
     ratios = []
-    for point in points:
+    for point in goal.context.samples(goal.term.names)[:3]:
+        goal.context.session.spend(goal.term.size // 30)
         values = dict(point.values)
-        values[name] = values[name] * 2 if style in "*/" else values[name] + 1
-        for other in moved:
-            x = values[other]
-            values[other] = {"*": x * 2, "/": x / 2, "+": x + 1, "-": x - 1}[style]
+        for moved, k in {**weights, name: 1}.items():
+            values[moved] = values[moved] * 2**k if scaling else values[moved] + k
         ratios.append(Point(values)(goal.term) / point(goal.term))
-    finite = len(ratios) > 1 and all(ratio.is_finite() for ratio in ratios)
-    return finite and not any(sign(ratio - ratios[0]) for ratio in ratios)
+        if not ratios[-1].is_finite() or sign(ratios[-1] - ratios[0]):
+            return False
+    return len(ratios) > 1
 
 
-def _changed(goal: Goal, name: str, moved: tuple[str, ...], style: str) -> Iterator[Move]:
+def _changed(goal: Goal, name: str, weights: dict[str, int], scaling: bool) -> Iterator[Move]:
     y = variable(name)
-    if style in "*/" and not goal.context.sign(y):
+    if scaling and not goal.context.sign(y):
         return
     reason: list[str | Term] = ["writing"]
     # The new variables range over all reals, so each old point has a counterpart.
     changed = goal
-    for other in moved:
+    for other, k in weights.items():
         u = variable(fresh_name(other, {*changed.context.names, *changed.term.names}))
-        value = {"*": u * y, "/": divide(u, y), "+": u + y, "-": u - y}[style]
+        value = u * integer_power(y, k) if scaling else u + y * k
         changed = substituted(changed, other, value)
         reason += [" " if len(reason) == 1 else ", ", variable(other), " = ", value]
     simpler = strip(changed.context, changed.term)
