@@ -37,7 +37,7 @@ def account(outcome: Outcome) -> Iterator[str]:
         yield f"  {reason}" if outcome.witness else f"Reason: {reason}."
     if outcome.verdict == "assumed":
         yield "It is taken on trust. No counterexample was found."
-    yield from _Proof().lines(outcome.proof, "", None)
+    yield from _Proof().lines(outcome.proof, 0, None)
     if stuck := list(dict.fromkeys(outcome.stuck)):
         if stuck[:-1]:
             yield "The search went through"
@@ -47,31 +47,34 @@ def account(outcome: Outcome) -> Iterator[str]:
 
 
 class _Proof:
-    """Numbers the steps. One that only reduces to another is followed by it at the same depth."""
+    """Numbers the steps, and indents those on which a step rests.
+
+    A step that only reduces to another is followed by it at the same depth.
+    """
 
     def __init__(self) -> None:
-        self.shown: dict[Step, str] = {}
+        self.shown: dict[Step, int] = {}
+        self.count = 0
 
-    def lines(self, steps: Sequence[Step], prefix: str, above: Relation | None) -> Iterator[str]:
+    def lines(self, steps: Sequence[Step], depth: int, above: Relation | None) -> Iterator[str]:
         pending = list(reversed(steps))
-        position = 0
         while pending:
-            step, position = pending.pop(), position + 1
-            label = f"{prefix}{position}"
+            self.count += 1
+            step, label = pending.pop(), self.count
             reason, parts = "".join(map(_written, step.reason)), step.parts
             if parts and (first := self.shown.setdefault(step, label)) != label and step.statement:
                 reason, parts = f"as in step {first}", ()
             elif len(parts) == len(steps) == 1 and step.statement and parts[0].statement:
                 pending.append(parts[0])
-                reason, parts = f"{reason} (from step {prefix}{position + 1})", ()
-            head = f"{'  ' * prefix.count('.')}{label}. "
+                reason, parts = f"{reason} (from step {label + 1})", ()
+            head = f"{'  ' * depth}{label}. "
             claimed = _written(step.statement) if step.statement and step.statement != above else ""
             if claimed and len(head + claimed + reason) > _WIDTH:
                 yield head + claimed
                 yield " " * (len(head) + 2) + reason
             else:
                 yield head + "   ".join(filter(None, (claimed, reason)))
-            yield from self.lines(parts, f"{label}.", step.statement or above)
+            yield from self.lines(parts, depth + 1, step.statement or above)
 
 
 def _written(piece: str | Expr | Relation) -> str:
