@@ -1,7 +1,6 @@
 """Enclosing a term's value at a point, or over a box."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 
 from verify.exact import balls
 from verify.exact.balls import Ball, ball
@@ -14,10 +13,13 @@ _MAX_SUMMED = 300
 NOT_KNOWN = ball(0) / 0
 
 
-@lru_cache(maxsize=20_000)
-def _ball_parts(term: Term, bits: int) -> tuple[tuple[Monomial, Ball], ...]:
+def _ball_parts(term: Term, bits: int) -> list[tuple[Monomial, Ball]]:
     """`bits` is the precision in force, so that no coarser coefficient is reused."""
-    return tuple((monomial, ball(c)) for monomial, c in term.parts.items())
+    # Kept on the object, since comparing equal terms costs as much as converting them.
+    cached: dict[int, list[tuple[Monomial, Ball]]] = vars(term).setdefault("_balls", {})
+    if bits not in cached:
+        cached[bits] = [(monomial, ball(c)) for monomial, c in term.parts.items()]
+    return cached[bits]
 
 
 class Point:
