@@ -41,6 +41,8 @@ class ExplicitExpander(Expander):
 
     def _ceiling(self, scale: Scale) -> Ball:
         logs = dict(scale.logarithm())
+        if not self._are_positive(logs):
+            return NOT_KNOWN
         (top, *_) = self.largest(logs)
         rate = self.value(logs.pop(top))
         if rate < 0 and all(self.value(c) < 0 for c in logs.values()):
@@ -49,6 +51,10 @@ class ExplicitExpander(Expander):
         for size, c in logs.items():
             rate += self.value(c).max(0) * self._share(size, top)
         return (rate * self._floor_of(top)).exp().upper() if rate < 0 else NOT_KNOWN
+
+    def _are_positive(self, sizes: Iterable[Scale]) -> bool:
+        """A deep logarithm tends to infinity, but may still be negative at `start`."""
+        return all(self._floor_of(size).is_finite() for size in sizes if size.depth)
 
     def _floor_of(self, size: Scale) -> Ball:
         """A positive lower bound on an unbounded scale."""
@@ -109,6 +115,12 @@ class ExplicitExpander(Expander):
         slack = (1 - reach) ** -ball(n + abs(coefficient(1)))
         bound = ball(abs(coefficient(n))) * slack * size**n
         return self._as_noise(bound.union(-bound), scale**n)
+
+    def ln(self, value: Expansion) -> Expansion:
+        result = super().ln(value)
+        if not self._are_positive(result.terms):
+            raise NoExpansion
+        return result
 
     def exp(self, value: Expansion) -> Expansion:
         if any(c.names and not self.vanishes(scale) for scale, c in value.terms.items()):

@@ -61,7 +61,7 @@ def _read_series(translator: Translator, node: tree.Sum) -> Term:
 def _late_terms(translator: Translator, node: tree.Limit) -> tuple[Context, Term, str]:
     """The body, under facts that hold for all large values of its index, and that index."""
     context = translator.context
-    index = tree.fresh_name(node.index, {*context.names, *tree.free_names(node)})
+    index = translator.known.fresh(node.index, tree.free_names(node))
     written = tree.substitute(node.body, {node.index: tree.Name(index)})
     inside = over_range(context, index, ONE, None)
     for _ in range(_MAX_NEEDS):

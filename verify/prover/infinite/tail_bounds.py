@@ -9,7 +9,17 @@ from verify.prover.algebra.derivatives import derivative, is_elementary
 from verify.prover.algebra.factoring import divide, factor, is_zero
 from verify.prover.algebra.facts import Fact, compare, domain
 from verify.prover.algebra.substitution import rewrite, substitute
-from verify.prover.algebra.terms import ONE, ZERO, Kind, Meaningless, Term, atom, total, variable
+from verify.prover.algebra.terms import (
+    BINDERS,
+    ONE,
+    ZERO,
+    Kind,
+    Meaningless,
+    Term,
+    atom,
+    total,
+    variable,
+)
 from verify.prover.context import Context
 from verify.prover.discrete.definedness import is_defined
 from verify.prover.infinite.comparison import as_one_series, head
@@ -82,7 +92,9 @@ def _by_own_bound(goal: Goal, rest: Term, series: Series) -> Iterator[Move]:
 def _at_an_edge(goal: Goal, rest: Term, series: Series) -> Iterator[Move]:
     """Each term may be least where a parameter is at the end of its range."""
     context, inside = series.context, series.inside
-    for name in sorted(series.body.names - {series.index}):
+    # An inner series or limit need not converge at the edge.
+    inner = (a.names for a in series.body.all_atoms if a.kind in BINDERS)
+    for name in sorted(series.body.names.difference({series.index}, *inner)):
         for edge in context.range(variable(name)).rational_ends():
             if edge is None:
                 continue

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from verify.prover.algebra.binders import unbind
 from verify.prover.algebra.facts import compare, domain
+from verify.prover.algebra.functions import is_integer
 from verify.prover.algebra.substitution import finite_sum
 from verify.prover.algebra.terms import ONE, ZERO, Atom, Kind, Monomial, Term, total
 from verify.prover.context import Context
@@ -29,7 +30,9 @@ def range_of(a: Atom) -> Range:
 
 def is_defined(context: Context, term: Term) -> bool:
     elementary = all(a.kind in _ELEMENTARY for a in term.all_atoms)
-    return elementary and all(map(context.implies, domain(term)))
+    # What is known at every index is applied at an item's position, so that must be an integer.
+    placed = all(is_integer(context, a.arg) for a in term.all_atoms if a.kind is Kind.ITEM)
+    return elementary and placed and all(map(context.implies, domain(term)))
 
 
 def segments(context: Context, whole: Range, cuts: Iterable[Term]) -> list[Range]:

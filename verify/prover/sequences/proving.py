@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from verify.prover.algebra.binders import rename
 from verify.prover.algebra.factoring import divide
 from verify.prover.algebra.facts import Fact, compare
 from verify.prover.algebra.substitution import renormalise, substitute
@@ -147,10 +148,11 @@ def _fixed(known: Knowledge, fact: Fact, name: str, value: Term) -> tuple[Knowle
     for old in (f for f in known.context.facts if name in f.term.names):
         context = context.assume(old.about(put(old.term)))
     universals = []
-    for u in (u for u in known.universals if u.index != name):
+    for u in known.universals:
+        # The context may know a namesake of the index, whose range must not simplify this fact.
+        index = known.fresh(u.index)
+        each = rename(u.fact.term, {u.index: index})
         # A fact over an empty range may have no value.
         with suppress(Meaningless):
-            universals.append(
-                Universal(u.fact.about(put(u.fact.term)), u.index, put(u.start), put(u.stop))
-            )
+            universals.append(Universal(u.fact.about(put(each)), index, put(u.start), put(u.stop)))
     return Knowledge(context, tuple(universals)), fact.about(put(fact.term))

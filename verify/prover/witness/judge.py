@@ -45,7 +45,7 @@ def judge(statement: Statement, point: Assignment, oracle: Oracle) -> Finding:
     for bits in _PRECISIONS:
         try:
             with precision(bits):
-                if not all(map(evaluator.holds, statement.givens)):
+                if not _is_point(evaluator) or not all(map(evaluator.holds, statement.givens)):
                     return Finding(Status.OUTSIDE, point)
                 status = Status.INSIDE
                 holds = evaluator.holds(statement.goal)
@@ -55,6 +55,16 @@ def judge(statement: Statement, point: Assignment, oracle: Oracle) -> Finding:
         except Unsure as error:
             reason = str(error)
     return Finding(status, point, reason)
+
+
+def _is_point(evaluator: Evaluator) -> bool:
+    """A formula for a variable may itself have no value, which is no fault of the statement."""
+    try:
+        for value in evaluator.point.values():
+            evaluator.value(value)
+    except Undefined:
+        return False
+    return True
 
 
 def side_values(statement: Statement, point: Assignment, oracle: Oracle) -> tuple[str, str]:
