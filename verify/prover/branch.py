@@ -6,7 +6,7 @@ from functools import partial
 
 from verify.language.tree import Relation
 from verify.prover.algebra.facts import FALSE, Fact, compare
-from verify.prover.algebra.terms import Kind, Term, variable
+from verify.prover.algebra.terms import Kind, Meaningless, Term, variable
 from verify.prover.bounds import solve
 from verify.prover.methods.simplify import substituted
 from verify.prover.proof import Goal, Proof
@@ -95,8 +95,13 @@ def apply(change: Change, known: Knowledge, fact: Fact) -> tuple[Knowledge, Fact
             break
     others = context
     context = context.only((*context.facts, Fact(new - change.value, "=")))
-    if has_items(change.value) or not (crossing := solve(others, new - change.value, change.old)):
+    if has_items(change.value):
         return None
-    goal = substituted(Goal(context, fact), change.old, crossing.root)
+    try:
+        if not (crossing := solve(others, new - change.value, change.old)):
+            return None
+        goal = substituted(Goal(context, fact), change.old, crossing.root)
+    except Meaningless:  # As may happen in a case that has no points.
+        return None
     kept = tuple(u for u in known.universals if change.old not in u.names)
     return Knowledge(goal.context, kept), goal.fact

@@ -1,10 +1,11 @@
 """Comparing logarithms in place of the products and powers that they are taken of."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 
 from verify.prover.algebra import functions
-from verify.prover.algebra.terms import Atom, Kind, Monomial, Rational, Term
+from verify.prover.algebra.terms import Atom, Kind, Meaningless, Monomial, Rational, Term
 from verify.prover.context import Context
 
 _AWKWARD_POWER = 8
@@ -45,5 +46,6 @@ def logarithmic_form(context: Context, term: Term) -> Term | None:
     if len(exponential_groups(term)) == 2:
         for left, right in two_sides(context, term):
             if context.sign(left) == 1 and context.sign(right) == 1:
-                return functions.ln(context, left) - functions.ln(context, right)
+                with suppress(Meaningless):  # In an empty context a term has both signs.
+                    return functions.ln(context, left) - functions.ln(context, right)
     return None

@@ -6,8 +6,9 @@ from fractions import Fraction
 from functools import lru_cache
 from math import ceil, gcd, lcm
 
-from flint import fmpz, fmpz_mpoly_ctx
+from flint import fmpq_mpoly_ctx, fmpz
 
+from verify.exact.rationals import to_fraction
 from verify.prover.algebra.terms import (
     MAX_BITS,
     ONE,
@@ -176,7 +177,8 @@ def _factor_polynomial(term: Term) -> tuple[Fraction, list[tuple[Term, int]]]:
         entries = dict(degrees[pair] for pair in monomial)
         return tuple(entries.get(position, 0) for position in range(len(generators)))
 
-    ring = fmpz_mpoly_ctx.get(("g", len(generators)), "lex")
+    # Over the integers, python-flint overflows as it sorts factors with long coefficients.
+    ring = fmpq_mpoly_ctx.get(("g", len(generators)), "lex")
     polynomial = ring.from_dict({vector(m): c.numerator for m, c in primitive.parts.items()})
     unit, factors = polynomial.factor()
     if len(factors) == 1 and factors[0][1] == 1:
@@ -186,8 +188,8 @@ def _factor_polynomial(term: Term) -> tuple[Fraction, list[tuple[Term, int]]]:
         pairs = zip(generators, entries, strict=True)
         return monomial_term((a, step * int(degree)) for (a, step), degree in pairs)
 
-    return content * int(unit), [
-        (total(back(entries) * int(c) for entries, c in part.to_dict().items()), int(count))
+    return content * to_fraction(unit), [
+        (total(back(entries) * to_fraction(c) for entries, c in part.to_dict().items()), int(count))
         for part, count in factors
     ]
 

@@ -91,7 +91,7 @@ def _with_ends(
     goal: Goal, segment: Segment, inside: Callable[[], list[Proof | None]], reason: str
 ) -> Proof | None:
     parts = []
-    for subgoal, label in segment.closed_ends(goal, smooth=True):
+    for subgoal, label in segment.closed_ends(goal, by_continuity=True):
         if not (proof := subgoal.context.prove(subgoal.fact)):
             return None
         parts.append(Proof(None, label, [proof]))
@@ -103,7 +103,7 @@ def _with_ends(
 
 def _splitting(goal: Goal, segment: Segment, point: Term) -> Iterator[Move]:
     cases = by_cases(Goal(segment.inside, goal.fact), three_signs(segment.x - point))
-    ends = segment.closed_ends(goal, smooth=False)
+    ends = segment.closed_ends(goal, by_continuity=False)
     subgoals = [*cases.subgoals, *(subgoal for subgoal, _ in ends)]
     yield Reduction(cases.reason, subgoals, [*cases.labels, *(label for _, label in ends)])
 

@@ -55,14 +55,14 @@ class Segment:
         ends = ((self.low, ">"), (self.high, "<"))
         return self.parameters.assume(*(compare(self.x, op, end.value) for end, op in ends if end))
 
-    def closed_ends(self, goal: Goal, smooth: bool) -> list[tuple[Goal, Reason]]:
+    def closed_ends(self, goal: Goal, by_continuity: bool) -> list[tuple[Goal, Reason]]:
         """What is left to prove of a goal once it holds inside the interval.
 
-        If the term is known to be `smooth` there, a weak inequality extends to the ends by
-        continuity, and only an interval of one point remains.
+        A weak inequality extends to the ends by continuity, and only an interval of one point
+        remains. That needs the goal's own term to be smooth: its domain may leave an end isolated.
         """
         ends = [end.value for end in (self.low, self.high) if end and not end.strict]
-        if smooth and not goal.fact.strict:
+        if by_continuity and ends and not goal.fact.strict and self.is_smooth(goal.term):
             ends = [] if self.parameters is self.outer else ends[:1]
         return [(substituted(goal, self.name, e), ["at ", self.x, " = ", e]) for e in ends]
 

@@ -85,7 +85,7 @@ def _changed(goal: Goal, name: str, weights: dict[str, int], scaling: bool) -> I
     # The new variables range over all reals, so each old point has a counterpart.
     changed = goal
     for other, k in weights.items():
-        u = variable(fresh_name(other, {*changed.context.names, *changed.term.names}))
+        u = variable(fresh_name(other, {name, *changed.context.names, *changed.term.names}))
         value = u * integer_power(y, k) if scaling else u + y * k
         changed = substituted(changed, other, value)
         reason += [" " if len(reason) == 1 else ", ", variable(other), " = ", value]
