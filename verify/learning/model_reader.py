@@ -16,10 +16,13 @@ from verify.classes.load import load_class
 from verify.display import counted
 from verify.errors import InputError, Place
 from verify.files import read_text
+from verify.learning.learners import lemma1
+from verify.learning.learners.standard import MACHINES, TOURNAMENT_LABELS, Closure
 from verify.learning.model import Model
-from verify.learning.model_schema import DistributionTable, ModelFile, explain
+from verify.learning.model_schema import DistributionTable, LearnerTable, ModelFile, explain
 from verify.learning.toml_lines import line_of
 from verify.learning.values import brief
+from verify.learning.version_spaces import VersionSpaces
 from verify.learning.vote_rule import VoteRule
 
 MAX_BYTES = 2**20
@@ -89,12 +92,61 @@ def _build(data: dict[str, Any], origin: _Origin) -> Model:
         keys, cause = explain(error)
         raise origin.error(cause, *keys) from None
     hypotheses = _hypotheses(file, origin)
-    distribution, learner, vote = file.distribution, file.learner, file.vote
+    distribution, learner = file.distribution, file.learner
     _check_distribution(distribution, hypotheses, origin)
-    rule = VoteRule(vote.k, vote.eta, vote.ties) if vote else None
+    _check_learner_keys(learner, origin)
+    spaces = VersionSpaces(hypotheses)
+    if isinstance(learner.name, str) and MACHINES[learner.name] is Closure:
+        _check_intersections(learner.name, spaces, origin)
+    n, budget = learner.block or learner.n or 0, learner.budget
+    if learner.epsilon:
+        d = spaces.ldim(spaces.whole)
+        n, budget = lemma1.block(d, learner.epsilon), lemma1.budget(d, learner.epsilon)
     return Model(
-        hypotheses, distribution.target, distribution.weights, learner.name, learner.n, rule
+        hypotheses,
+        distribution.target,
+        distribution.weights,
+        learner.name,
+        n,
+        budget,
+        _vote_rule(file, spaces, origin),
+        file.pac.epsilon if file.pac else learner.epsilon,
+        spaces,
     )
+
+
+def _check_learner_keys(learner: LearnerTable, origin: _Origin) -> None:
+    name = learner.name if isinstance(learner.name, str) else "a learner of your own"
+    given = learner.model_fields_set - {"name"}
+    wanted, takes = {"n"}, f"{name} takes 'n'"
+    if name in TOURNAMENT_LABELS:
+        wanted = {"epsilon"} if "epsilon" in given else {"block", "budget"}
+        takes = f"{name} takes either 'block' and 'budget', or 'epsilon'"
+    if extra := min(given - wanted, default=None):
+        hint = "; for PAC confidence, put it in [pac]" if extra == "epsilon" else ""
+        raise origin.error(f"'{extra}' does not belong here: {takes}{hint}", "learner", extra)
+    if missing := min(wanted - given, default=None):
+        raise origin.error(f"the key '{missing}' in [learner] is missing: {takes}", "learner")
+
+
+def _check_intersections(name: str, spaces: VersionSpaces, origin: _Origin) -> None:
+    if pair := spaces.missing_intersection():
+        first, second = map(brief, pair)
+        cause = (
+            f"{name} needs a class that is closed under intersection, but {first} and {second} "
+            f"meet in {brief(''.join(map(min, *pair)))}, which is not in the class"
+        )
+        raise origin.error(cause, "learner", "name")
+
+
+def _vote_rule(file: ModelFile, spaces: VersionSpaces, origin: _Origin) -> VoteRule | None:
+    if file.vote is None:
+        return None
+    if file.vote.eta is None and file.learner.epsilon is None:
+        cause = "the key 'eta' in [vote] is missing; only a learner with 'epsilon' implies one"
+        raise origin.error(cause, "vote")
+    eta = file.vote.eta or lemma1.eta(spaces.ldim(spaces.whole))
+    return VoteRule(file.vote.k, eta, file.vote.ties)
 
 
 def _hypotheses(file: ModelFile, origin: _Origin) -> tuple[str, ...]:

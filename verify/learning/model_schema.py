@@ -8,8 +8,9 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator, ValidationError
 
 from verify.errors import near_match
-from verify.learning.learners import LEARNERS
-from verify.learning.values import brief, one_of, stability, weight_list, whole_number
+from verify.learning.learners.base import Learner
+from verify.learning.learners.standard import MACHINES
+from verify.learning.values import brief, one_of, rational, stability, weight_list, whole_number
 from verify.learning.vote_rule import TIE_RULES
 
 KeyPath = tuple[str, ...]
@@ -39,6 +40,21 @@ def _class_source(value: object) -> str:
     return str(fspath(value))
 
 
+def _learner(value: object) -> str | Learner:
+    if isinstance(value, type) and issubclass(value, Learner):
+        raise ValueError(f"give an instance, {value.__name__}(), not the class")
+    if not isinstance(value, str | Learner) and hasattr(value, "step"):
+        raise ValueError("a learner of your own must derive from verify.Learner")
+    return value if isinstance(value, Learner) else one_of(value, MACHINES)
+
+
+def _loss(value: object) -> Fraction:
+    loss = rational(value)
+    if not 0 <= loss <= 1:
+        raise ValueError(f"it must be from 0 to 1, not {brief(loss)}")
+    return loss
+
+
 class _Table(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -49,13 +65,20 @@ class DistributionTable(_Table):
 
 
 class LearnerTable(_Table):
-    name: Annotated[str, PlainValidator(lambda value: one_of(value, LEARNERS))]
-    n: Annotated[int, PlainValidator(lambda value: whole_number(value, 0))]
+    name: Annotated[Any, PlainValidator(_learner)]
+    n: Annotated[int | None, PlainValidator(lambda value: whole_number(value, 0))] = None
+    block: Annotated[int | None, PlainValidator(lambda value: whole_number(value, 1))] = None
+    budget: Annotated[int | None, PlainValidator(lambda value: whole_number(value, 0))] = None
+    epsilon: Annotated[Fraction | None, PlainValidator(stability)] = None
+
+
+class PacTable(_Table):
+    epsilon: Annotated[Fraction, PlainValidator(_loss)]
 
 
 class VoteTable(_Table):
     k: Annotated[int, PlainValidator(lambda value: whole_number(value, 1))]
-    eta: Annotated[Fraction, PlainValidator(stability)]
+    eta: Annotated[Fraction | None, PlainValidator(stability)] = None
     ties: Annotated[str, PlainValidator(lambda value: one_of(value, TIE_RULES))] = "first"
 
 
@@ -65,6 +88,7 @@ class ModelFile(_Table):
     distribution: DistributionTable
     learner: LearnerTable
     vote: VoteTable | None = None
+    pac: PacTable | None = None
 
 
 _TABLES: dict[KeyPath, type[_Table]] = {
@@ -72,6 +96,7 @@ _TABLES: dict[KeyPath, type[_Table]] = {
     ("distribution",): DistributionTable,
     ("learner",): LearnerTable,
     ("vote",): VoteTable,
+    ("pac",): PacTable,
 }
 _KEYS = {
     path: [field.alias or name for name, field in table.model_fields.items()]
@@ -106,7 +131,6 @@ def _where(table: KeyPath) -> str:
 
 
 def _hint(key: str, known: Collection[str]) -> str:
-    for table, keys in _KEYS.items():
-        if key in keys:
-            return f"; it belongs {_where(table)}"
+    if homes := [_where(table) for table, keys in _KEYS.items() if key in keys]:
+        return f"; it belongs {' or '.join(homes)}"
     return near_match(key, known) or f"; the keys are {', '.join(known)}"

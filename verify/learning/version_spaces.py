@@ -1,10 +1,13 @@
 """Subsets of a class as bit masks, with the Littlestone dimension that SOA needs."""
 
 from collections.abc import Iterable, Iterator
-from itertools import compress
+from functools import cached_property, reduce
+from itertools import chain, compress
+from operator import and_
 
 from verify.errors import LimitError
-from verify.learning.limits import MAX_STEPS
+
+MAX_STEPS = 50_000_000
 
 # Bit i is set when the i-th least hypothesis is a member.
 Space = int
@@ -17,13 +20,19 @@ class VersionSpaces:
         self.whole: Space = (1 << len(self._hypotheses)) - 1
         # What one operation on a space costs, in steps.
         self.step_cost = 1 + len(self._hypotheses) // 2_000
-        columns = zip(*reversed(self._hypotheses), strict=True)
-        self._ones = [int("".join(column), 2) for column in columns]
         self._shattered: dict[tuple[Space, int], bool] = {}
         self._steps = 0
 
-    def restrict(self, space: Space, point: int, label: str) -> Space:
-        return space & self._ones[point] if label == "1" else space & ~self._ones[point]
+    @cached_property
+    def _ones(self) -> list[Space]:
+        columns = zip(*reversed(self._hypotheses), strict=True)
+        return [int("".join(column), 2) for column in columns]
+
+    def restrict(self, space: Space, point: int, label: int) -> Space:
+        return space & self._ones[point] if label else space & ~self._ones[point]
+
+    def least(self, space: Space) -> str:
+        return self._hypotheses[_lowest(space)]
 
     def members(self, space: Space) -> Iterator[str]:
         """In increasing order."""
@@ -34,6 +43,34 @@ class VersionSpaces:
         while self._shatters(space, depth + 1):
             depth += 1
         return depth
+
+    def larger_sides(self, space: Space) -> str:
+        """1 at each point where the members that say 1 have the larger Ldim, else 0."""
+        self._spend(self.points * self.step_cost)
+        return "".join("01"[self._exceeds(space & ones, space & ~ones)] for ones in self._ones)
+
+    def missing_intersection(self) -> tuple[str, str] | None:
+        """Two hypotheses whose intersection is not one, if there are any.
+
+        There are none exactly when the hypotheses that hold a set of points have a smallest,
+        and it is enough to try the empty set, and each hypothesis with one more point.
+        """
+        self._spend(len(self._hypotheses) * self.points * self.step_cost // 2)
+        supersets = [
+            reduce(and_, compress(self._ones, map(int, bits)), self.whole)
+            for bits in self._hypotheses
+        ]
+        holders = (above & ones for above in supersets for ones in self._ones)
+        for space in chain([self.whole], holders):
+            if space and (others := space & ~supersets[_lowest(space)]):
+                return self.least(space), self.least(others)
+        return None
+
+    def _exceeds(self, first: Space, second: Space) -> bool:
+        """Whether `first` has the larger Ldim. Only the smaller space needs its exact value."""
+        if first.bit_count() < second.bit_count():
+            return bool(first) and not self._shatters(second, self.ldim(first))
+        return self._shatters(first, self.ldim(second) + 1)
 
     def _shatters(self, space: Space, depth: int) -> bool:
         if space.bit_count() < 2**depth:
@@ -57,6 +94,10 @@ class VersionSpaces:
         self._steps += steps
         if self._steps > MAX_STEPS:
             raise LimitError(
-                f"the Littlestone dimensions that soa compares took over {MAX_STEPS:,} steps; "
-                "reduce the class or n"
+                f"the dimensions or intersections that the learner needs take over {MAX_STEPS:,} "
+                "steps; reduce the class or the number of examples"
             )
+
+
+def _lowest(space: Space) -> int:
+    return (space & -space).bit_length() - 1

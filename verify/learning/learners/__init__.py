@@ -1,0 +1,1 @@
+"""Learners as state machines, the laws of their outputs, and literal runs."""

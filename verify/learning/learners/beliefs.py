@@ -1,0 +1,179 @@
+"""The laws of a learner's output given its whole sample.
+
+A belief is the law, over the coins alone, of where the learner stands after part of the sample.
+Samples with one belief are merged, so the beliefs form a Markov chain of their own.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from verify.errors import LimitError
+from verify.exact.balls import current_precision
+from verify.learning.learners.arithmetic import EXACT, Arithmetic, Mass, long_product
+from verify.learning.learners.base import CERTAIN, Learner, State, as_law
+from verify.learning.learners.machine import Machine, mixed
+from verify.learning.learners.tournament import Tournament
+from verify.learning.learners.walk import Masses, Walk
+from verify.learning.model import Model
+
+# The number of beliefs cannot be foreseen, so the search for them is kept short.
+MAX_STEPS = 3_000_000
+
+Belief = frozenset[tuple[Any, Fraction]]
+
+_FRACTION_STEPS = 8
+
+
+class Allowance:
+    def __init__(self) -> None:
+        self._left = float(MAX_STEPS)
+
+    def spend(self, steps: float) -> None:
+        self._left -= steps
+        if self._left < 0:
+            raise LimitError(
+                f"listing the laws of G given its sample would take over {MAX_STEPS:,} steps; "
+                "reduce the number of examples or the class"
+            )
+
+
+def given_states(machine: Machine, masses: Mapping[State, Mass]) -> dict[Belief, Mass]:
+    """When the sample fixes the state."""
+    laws: dict[Belief, Mass] = defaultdict(int)
+    for state, mass in masses.items():
+        laws[frozenset(machine.output(state).items())] += mass
+    return laws
+
+
+def given_random_steps(machine: Machine, model: Model, lift: Arithmetic) -> dict[Belief, Mass]:
+    allowance = Allowance()
+    believer = Machine(_Believer(machine, allowance), model)
+    walk = believer.walk([believer.learner.start])
+    allowance.spend(walk.steps(lift))
+    return given_states(believer, walk.law({believer.learner.start: lift(1)}, lift))
+
+
+class _Believer(Learner):
+    """The learner without coins whose state is the belief about another."""
+
+    def __init__(self, machine: Machine, allowance: Allowance) -> None:
+        self._machine, self._allowance = machine, allowance
+        self.start = frozenset({(machine.learner.start, CERTAIN)})
+
+    def step(self, state: Belief, point: int, label: int) -> Belief:
+        step = self._machine.learner.step
+        return self._mix([(chance, as_law(step(s, point, label))) for s, chance in state])
+
+    def output(self, state: Belief) -> dict[str, Fraction]:
+        return dict(self._mix([(chance, self._machine.output(s)) for s, chance in state]))
+
+    def _mix(self, parts: list[tuple[Fraction, dict[Any, Fraction]]]) -> Belief:
+        self._allowance.spend(sum(len(law) * _fraction_steps(chance) for chance, law in parts))
+        return frozenset(mixed(parts).items())
+
+
+class _Together(Learner):
+    """One block, read from several states at once."""
+
+    def __init__(self, learner: Learner, allowance: Allowance) -> None:
+        self._learner, self._allowance = learner, allowance
+
+    def step(self, state: tuple[State, ...], point: int, label: int) -> tuple[State, ...]:
+        self._allowance.spend(3 + len(state))
+        return tuple(self._learner.step(part, point, label) for part in state)
+
+    def output(self, state: tuple[State, ...]) -> tuple[str, ...]:
+        return tuple(map(self._learner.output, state))
+
+
+class _Stand(NamedTuple):
+    """A tournament between two blocks. It has finished when `waiting` is empty."""
+
+    state: State
+    level: int = 0
+    # For each level below the one that was drawn, the sample that waits for a rival, or None.
+    waiting: tuple[State, ...] = ()
+
+
+class TournamentBeliefs:
+    """The tournament reads its blocks from the front; the last block is the sample's end."""
+
+    def __init__(self, tournament: Tournament, model: Model, lift: Arithmetic) -> None:
+        self._tournament, self._lift = tournament, lift
+        self._learner = tournament.machine.learner
+        self._allowance = Allowance()
+        self._together = Machine(_Together(self._learner, self._allowance), model)
+        self._blocks: dict[frozenset[State], list[tuple[dict[State, State], Mass]]] = {}
+
+    def laws(self) -> dict[Belief, Mass]:
+        tournament, start, lift = self._tournament, self._learner.start, self._lift
+        share = Fraction(1, tournament.depth + 1)
+        # A level that cannot finish gives the empty sample, as level 0 does.
+        first = _merged(
+            (_Stand(start, 0, (None,) * level if level < len(tournament.walks) else ()), share)
+            for level in range(tournament.depth + 1)
+        )
+        walk = Walk(self._moves, [first], 2 * tournament.matches, lambda _: None)
+        self._allowance.spend(walk.steps(lift))
+        samples: dict[Belief, Mass] = defaultdict(int)
+        beliefs: Mapping[Any, Mass] = walk.law({first: lift(1)}, lift)
+        for belief, mass in beliefs.items():
+            samples[_merged((start if s.waiting else s.state, p) for s, p in belief)] += mass
+        product = long_product(tournament.bits if lift is EXACT else current_precision(), lift)
+        laws: dict[Belief, Mass] = defaultdict(int)
+        for belief, mass in samples.items():
+            for after, chance in self._block(state for state, _ in belief):
+                self._allowance.spend(product + _FRACTION_STEPS * len(belief))
+                law = _merged((tournament.predictor(after[state]), p) for state, p in belief)
+                laws[law] += mass * chance
+        return laws
+
+    def _moves(self, belief: Any) -> Masses:
+        row: Masses = defaultdict(int)
+        cost = sum(_fraction_steps(chance) for _, chance in belief)
+        for after, mass in self._block(stand.state for stand, _ in belief if stand.waiting):
+            self._allowance.spend(2 * cost)
+            parts = ((chance, self._play(stand, after)) for stand, chance in belief)
+            row[frozenset(mixed(parts).items())] += mass
+        return row
+
+    def _play(self, stand: _Stand, after: dict[State, State]) -> dict[_Stand, Fraction]:
+        if not stand.waiting:
+            return {stand: CERTAIN}
+        start, level, waiting = self._learner.start, stand.level, list(stand.waiting)
+        rival, state = waiting[level], after[stand.state]
+        waiting[level] = state if rival is None else None
+        predictor, labels = self._tournament.predictor, self._tournament.labels
+        if rival is None or predictor(rival) == predictor(state):
+            return {_Stand(start, 0, tuple(waiting)): CERTAIN}
+        ours, theirs = predictor(state), predictor(rival)
+        point = next(x for x, bit in enumerate(ours) if bit != theirs[x])
+        place = (level + 1, tuple(waiting)) if level + 1 < len(waiting) else (0, ())
+        winners = (
+            self._learner.step(rival if int(ours[point]) == label else state, point, label)
+            for label in labels
+        )
+        return {_Stand(winner, *place): Fraction(1, len(labels)) for winner in winners}
+
+    def _block(self, states: Iterable[State]) -> list[tuple[dict[State, State], Mass]]:
+        """Each way in which one block can move these states, and its probability."""
+        key = frozenset(states)
+        if key not in self._blocks:
+            before = tuple(key)
+            walk = self._together.walk([before])
+            self._allowance.spend(walk.steps(self._lift))
+            law: Mapping[Any, Mass] = walk.law({before: self._lift(1)}, self._lift)
+            self._blocks[key] = [
+                (dict(zip(before, after, strict=True)), mass) for after, mass in law.items()
+            ]
+        return self._blocks[key]
+
+
+def _merged(pairs: Iterable[tuple[Any, Fraction]]) -> Belief:
+    return frozenset(mixed((chance, {result: CERTAIN}) for result, chance in pairs).items())
+
+
+def _fraction_steps(chance: Fraction) -> float:
+    return _FRACTION_STEPS + chance.denominator.bit_length() / 100
