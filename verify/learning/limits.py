@@ -1,13 +1,16 @@
-"""What enumeration may cost. Steps are counted, not seconds, so every machine refuses alike.
+"""What a law may cost. Steps are counted, not seconds, so every machine refuses alike.
 
-Estimates are base-10 logarithms, since those of hopeless jobs overflow a float.
+A step is about a microsecond. Estimates are base-10 logarithms, since those of hopeless jobs
+overflow a float.
 """
 
 import math
 
 from verify.errors import LimitError
 
-MAX_STEPS = 5_000_000
+MAX_STEPS = 200_000_000
+# Without `--exact`, fractions are computed only up to this cost.
+CHEAP_STEPS = 3_000_000
 
 # Up to about this length, the interpreter costs more than the arithmetic.
 _SHORT_BITS = 2_000

@@ -1,0 +1,1 @@
+"""The law of the vote over k independent runs, in polynomial time."""
