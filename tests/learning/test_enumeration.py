@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from tests.learning.literal_learners import classes, ldim, literal_samples, models
 
 import verify
 from verify.learning.version_spaces import VersionSpaces
@@ -37,23 +38,6 @@ def assert_near(number, value):
     assert float(number) == pytest.approx(value, abs=1e-11)
 
 
-def ldim(rows):
-    if len(rows) <= 1:
-        return len(rows) - 1
-    splits = ([[h for h in rows if h[x] == y] for y in "01"] for x in range(len(rows[0])))
-    return max(1 + min(ldim(zeros), ldim(ones)) for zeros, ones in splits if zeros and ones)
-
-
-def literal_learner(name, rows, target, sample):
-    space = [h for h in rows if all(h[x] == target[x] for x in sample)]
-    if name == "random-erm":
-        return {h: Fraction(1, len(space)) for h in space}
-    if name == "erm":
-        return {min(space): 1}
-    sides = ([ldim([h for h in space if h[x] == y]) for y in "01"] for x in range(len(target)))
-    return {"".join("1" if ones > zeros else "0" for zeros, ones in sides): 1}
-
-
 def literal_vote(laws, eta, ties):
     law = defaultdict(Fraction)
     for runs in product(*laws):
@@ -69,36 +53,10 @@ def literal_vote(laws, eta, ties):
     return law
 
 
-def classes(points):
-    rows = st.text("01", min_size=points, max_size=points)
-    return st.lists(rows, min_size=1, max_size=2**points, unique=True)
-
-
-@st.composite
-def models(draw, points, n):
-    rows = draw(classes(points))
-    parts = draw(st.lists(st.integers(0, 3), min_size=points, max_size=points).filter(any))
-    return {
-        "hypotheses": rows,
-        "distribution": {
-            "target": draw(st.sampled_from(rows)),
-            "weights": [Fraction(part, sum(parts)) for part in parts],
-        },
-        "learner": {"n": draw(n)},
-    }
-
-
-def literal_samples(model):
-    target, weights = model["distribution"].values()
-    for sample in product(range(len(target)), repeat=model["learner"]["n"]):
-        law = literal_learner(model["learner"]["name"], model["hypotheses"], target, sample)
-        yield math.prod(weights[x] for x in sample), law
-
-
 @given(classes(4))
 def test_ldim(rows):
     spaces = VersionSpaces(rows)
-    assert spaces.ldim(spaces.whole) == ldim(rows)
+    assert spaces.ldim(spaces.whole) == ldim(tuple(rows))
     assert spaces.ldim(0) == -1
 
 
@@ -112,20 +70,9 @@ def test_vote(ties, weights, k, eta):
     assert_near(result.entropy, bits(expected))
 
 
-@pytest.mark.parametrize("name", ["soa", "erm", "random-erm"])
-@given(models(4, st.integers(0, 3)))
-def test_learner_law(name, model):
-    model["learner"]["name"] = name
-    expected = defaultdict(Fraction)
-    for chance, law in literal_samples(model):
-        for output, probability in law.items():
-            expected[output] += chance * probability
-    assert support(verify.law(model).learner_law) == support(expected)
-
-
 @pytest.mark.parametrize("ties", TIES)
 @pytest.mark.parametrize("name", ["soa", "random-erm"])
-@given(models(2, st.just(1)), st.integers(1, 4), ETAS)
+@given(models("soa", 2, n=st.just(1)), st.integers(1, 4), ETAS)
 def test_information(name, ties, model, k, eta):
     model["learner"]["name"] = name
     model["vote"] = {"k": k, "eta": eta, "ties": ties}
@@ -149,13 +96,15 @@ def test_recorded_votes(case):
     assert_near(result.entropy, case["entropy"])
 
 
-@pytest.mark.parametrize("case", [c for c in cases("models.jsonl") if "n" in c["model"]["learner"]])
+@pytest.mark.parametrize("case", cases("models.jsonl"))
 def test_recorded_models(case):
     result = verify.law(case["model"])
     assert support(result.learner_law) == support(case["learner_law"])
-    assert support(result.law) == support(case["law"])
-    assert_near(result.entropy, case["entropy"])
-    assert_near(result.information, case["information"])
+    if "law" in case:
+        assert support(result.law) == support(case["law"])
+        assert_near(result.entropy, case["entropy"])
+    if "information" in case:
+        assert_near(result.information, case["information"])
 
 
 def test_lowest_compares_indices_as_numbers():

@@ -20,10 +20,18 @@ from verify.learning.model import Model
 
 # The number of beliefs cannot be foreseen, so the search for them is kept short.
 MAX_STEPS = 3_000_000
+# Once they are found, the cost of their law is known, and may be this many times as large.
+_FORESEEN_FACTOR = 10
+# Beliefs that keep splitting cannot be followed for more matches than this.
+_MOST_SPLITTING_MATCHES = 100
 
 Belief = frozenset[tuple[Any, Fraction]]
 
 _FRACTION_STEPS = 8
+_TOO_MANY = (
+    "the laws of G given its sample are too many to list; "
+    "reduce the number of examples or the class"
+)
 
 
 class Allowance:
@@ -33,10 +41,11 @@ class Allowance:
     def spend(self, steps: float) -> None:
         self._left -= steps
         if self._left < 0:
-            raise LimitError(
-                f"listing the laws of G given its sample would take over {MAX_STEPS:,} steps; "
-                "reduce the number of examples or the class"
-            )
+            raise LimitError(_TOO_MANY)
+
+    def law(self, walk: Walk, start: State, lift: Arithmetic) -> Mapping[Any, Mass]:
+        self.spend(walk.steps(lift) / _FORESEEN_FACTOR)
+        return walk.law({start: lift(1)}, lift)
 
 
 def given_states(machine: Machine, masses: Mapping[State, Mass]) -> dict[Belief, Mass]:
@@ -50,9 +59,8 @@ def given_states(machine: Machine, masses: Mapping[State, Mass]) -> dict[Belief,
 def given_random_steps(machine: Machine, model: Model, lift: Arithmetic) -> dict[Belief, Mass]:
     allowance = Allowance()
     believer = Machine(_Believer(machine, allowance), model)
-    walk = believer.walk([believer.learner.start])
-    allowance.spend(walk.steps(lift))
-    return given_states(believer, walk.law({believer.learner.start: lift(1)}, lift))
+    start = believer.learner.start
+    return given_states(believer, allowance.law(believer.walk([start]), start, lift))
 
 
 class _Believer(Learner):
@@ -70,7 +78,8 @@ class _Believer(Learner):
         return dict(self._mix([(chance, self._machine.output(s)) for s, chance in state]))
 
     def _mix(self, parts: list[tuple[Fraction, dict[Any, Fraction]]]) -> Belief:
-        self._allowance.spend(sum(len(law) * _fraction_steps(chance) for chance, law in parts))
+        # Calling a user's learner and checking its answer costs more than mixing it in.
+        self._allowance.spend(3 * sum(len(law) * _fraction_steps(p) for p, law in parts))
         return frozenset(mixed(parts).items())
 
 
@@ -115,11 +124,9 @@ class TournamentBeliefs:
             (_Stand(start, 0, (None,) * level if level < len(tournament.walks) else ()), share)
             for level in range(tournament.depth + 1)
         )
-        walk = Walk(self._moves, [first], 2 * tournament.matches, lambda _: None)
-        self._allowance.spend(walk.steps(lift))
+        walk = Walk(self._two_blocks, [first], tournament.matches, lambda _: None)
         samples: dict[Belief, Mass] = defaultdict(int)
-        beliefs: Mapping[Any, Mass] = walk.law({first: lift(1)}, lift)
-        for belief, mass in beliefs.items():
+        for belief, mass in self._allowance.law(walk, first, lift).items():
             samples[_merged((start if s.waiting else s.state, p) for s, p in belief)] += mass
         product = long_product(tournament.bits if lift is EXACT else current_precision(), lift)
         laws: dict[Belief, Mass] = defaultdict(int)
@@ -130,7 +137,19 @@ class TournamentBeliefs:
                 laws[law] += mass * chance
         return laws
 
-    def _moves(self, belief: Any) -> Masses:
+    def _two_blocks(self, belief: Any) -> Masses:
+        depth = self._tournament.depth
+        # Finer shares than one attempt's coins give come from restarts that depend on coins.
+        splitting = max(p.denominator for _, p in belief) > (depth + 1) << (1 << depth)
+        if splitting and self._tournament.matches > _MOST_SPLITTING_MATCHES:
+            raise LimitError(_TOO_MANY)
+        row: Masses = defaultdict(int)
+        for halfway, mass in self._one_block(belief).items():
+            for target, chance in self._one_block(halfway).items():
+                row[target] += mass * chance
+        return row
+
+    def _one_block(self, belief: Any) -> Masses:
         row: Masses = defaultdict(int)
         cost = sum(_fraction_steps(chance) for _, chance in belief)
         for after, mass in self._block(stand.state for stand, _ in belief if stand.waiting):
@@ -162,9 +181,7 @@ class TournamentBeliefs:
         key = frozenset(states)
         if key not in self._blocks:
             before = tuple(key)
-            walk = self._together.walk([before])
-            self._allowance.spend(walk.steps(self._lift))
-            law: Mapping[Any, Mass] = walk.law({before: self._lift(1)}, self._lift)
+            law = self._allowance.law(self._together.walk([before]), before, self._lift)
             self._blocks[key] = [
                 (dict(zip(before, after, strict=True)), mass) for after, mass in law.items()
             ]

@@ -30,6 +30,8 @@ def restart_factor(draws: Sequence[Mass], matches: int, lift: Arithmetic) -> Mas
     """The sum above for level `len(draws)`, which must fit in `matches`. It is at least 1."""
     if lift is EXACT:
         return _partial_sum(draws, matches, fmpq_poly)
+    if (whole := _whole_sum(draws, matches)) is not None:
+        return whole
     # The sum rises with each r. Exact ends let it have more precision than the r were given.
     low = _sharp_sum([max(draw.lower(), BALLS(0)) for draw in draws], matches)
     return low.union(_sharp_sum([draw.upper() for draw in draws], matches))
@@ -37,16 +39,34 @@ def restart_factor(draws: Sequence[Mass], matches: int, lift: Arithmetic) -> Mas
 
 def factor_steps(level: int, matches: int, bits: float, lift: Arithmetic) -> float:
     rounds = matches.bit_length()
-    product = 2**level * (level + 1) * long_product(bits, lift)
-    return product * 4 + 2**level * rounds if lift is EXACT else rounds * (20 + 4 * product)
+    product = (1 << level) * (level + 1) * long_product(bits, lift)
+    return product * 4 + (rounds << level) if lift is EXACT else rounds * (20 + 12 * product)
+
+
+def _whole_sum(draws: Sequence[Ball], matches: int) -> Ball | None:
+    """1 / Q(1), if the budget is so ample that the terms beyond it are lost in rounding.
+
+    If every Q_j is positive at x > 1, the series converges there, and its terms beyond w^t sum
+    to at most x^-t / Q(x).
+    """
+    bits, spare = current_precision(), matches - fewest_matches(len(draws))
+    x = 1 + BALLS(2 * bits) / (spare + 1)
+    at_one = at_x = BALLS(1)
+    for level, draw in enumerate(draws, 1):
+        at_one, at_x = at_one * at_one - draw, at_x * at_x - draw * x ** fewest_matches(level)
+        if not at_x > 0:
+            return None
+    tail = 1 / (x**spare * at_x)
+    return 1 / at_one - tail.union(0) if tail * at_one < BALLS(2) ** -bits else None
 
 
 def _sharp_sum(draws: Sequence[Ball], matches: int) -> Ball:
     wanted = current_precision()
-    bits = 2 * wanted
+    # Each halving loses up to about a bit for every two terms of the denominator.
+    bits = wanted + 32 + (matches.bit_length() << len(draws)) // 2
     while True:
         require_affordable(
-            math.log10(4 * factor_steps(len(draws), matches, bits, BALLS)),
+            math.log10(2 * factor_steps(len(draws), matches, bits, BALLS)),
             f"the chance that level {len(draws)} of the tournament keeps to its budget",
             "reduce the budget or the Littlestone dimension",
         )
@@ -70,9 +90,17 @@ def _coefficient(bottom: Any, index: int) -> Mass:
     top = polynomial([1])
     while index:
         terms = bottom.coeffs()[: index + 1]
+        if polynomial is arb_poly:
+            terms, top = _flushed(terms), arb_poly(_flushed(top.coeffs()))
         mirror = polynomial([-term if power % 2 else term for power, term in enumerate(terms)])
         top = polynomial((top * mirror).coeffs()[index % 2 : index + 1 : 2])
         index //= 2
         if index:
             bottom = polynomial((polynomial(terms) * mirror).coeffs()[::2])
     return top[0]
+
+
+def _flushed(terms: list[Ball]) -> list[Ball]:
+    """Negligible terms as one small ball, since their runaway exponents slow FLINT down."""
+    small = BALLS(2) ** -current_precision()
+    return [BALLS(0, small) if abs(term) < small else term for term in terms]

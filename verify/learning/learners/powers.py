@@ -82,7 +82,7 @@ def by_eigenvalues(
         if stay not in powers:
             powers[stay] = raised(lift(stay) / scale, n)
         terms = {rate: flow / (rate - stay) for rate, flow in inflow.pop(state, {}).items()}
-        terms[stay] = vector.get(state, lift(0)) - sum(terms.values())
+        terms[stay] = lift(vector.get(state, 0)) - sum(terms.values())
         result[state] = sum(factor * powers[rate] for rate, factor in terms.items())
         for target, weight in rows[state].items():
             if target != state:

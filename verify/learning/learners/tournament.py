@@ -40,7 +40,8 @@ class Tournament:
         for level, walk in enumerate(self.walks):
             total += walk.steps(lift, source_bits) + len(walk.support) * long_product(bits, lift)
             source_bits = min(2 * (source_bits + walk.bits), HOPELESS)
-            if level:
+            # In balls an ample budget costs nothing, so `restart_factor` checks its own cost.
+            if level and lift is EXACT:
                 total += factor_steps(level, self.matches, bits, lift)
             if level + 1 < len(self.walks):
                 pairs = len(walk.support) * len(self.predictor(walk.support[0]))

@@ -23,7 +23,7 @@ Masses = dict[State, Mass]
 Method = Callable[[powers.Rows, int, powers.Vector, int, Arithmetic], powers.Vector]
 
 _MAX_MATRIX = 1_500
-_MAX_TRACED = 30_000_000
+_MAX_TRACED = 200_000_000
 
 
 class Walk:
