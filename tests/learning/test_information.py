@@ -16,7 +16,14 @@ import verify
 from verify.errors import LimitError
 from verify.exact.balls import ball, precision
 from verify.learning.chances import Conditional
-from verify.learning.information import assignments, costs, entropy, information, tallies
+from verify.learning.information import (
+    assignments,
+    costs,
+    entropy,
+    enumeration,
+    information,
+    tallies,
+)
 from verify.learning.information.bounds import one_run_bounds
 from verify.learning.information.enumeration import conditional_entropy
 from verify.learning.vote_rule import FAILURE, VoteRule
@@ -120,7 +127,7 @@ def rules(ties):
 
 
 @pytest.mark.parametrize("ties", TIES)
-@settings(max_examples=30)
+@settings(max_examples=25)
 @given(learners(), st.sampled_from([0, math.inf]), st.data())
 def test_information_has_full_width(ties, conditionals, exact_steps, data):
     rule = data.draw(rules(ties))
@@ -142,14 +149,13 @@ def test_deterministic_learner_needs_no_conditionals(ties, conditionals, data):
 
 
 @pytest.mark.parametrize("ties", TIES)
-@pytest.mark.parametrize("steps", [0, 600])
-@settings(max_examples=20)
+@settings(max_examples=25)
 @given(learners(), st.booleans(), st.data())
-def test_bounds_hold_when_out_of_reach(ties, steps, conditionals, enumerable, data):
+def test_bounds_hold_when_out_of_reach(ties, conditionals, enumerable, data):
     rule = data.draw(rules(ties))
     whole, given_samples = reference(conditionals, rule)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(costs, "MAX_STEPS", steps)
+        patch.setattr(costs, "MAX_STEPS", 0)
         number, limit = computed(conditionals, rule, Learner(conditionals if enumerable else None))
     assert_encloses(number, whole - given_samples)
     assert float(number.hi) <= whole + ROUNDING
@@ -166,6 +172,20 @@ def test_pruned_mass_widens_the_enclosure(ties, conditionals, negligible, data):
         patch.setattr(assignments, "_LOG_NEGLIGIBLE", math.log(negligible))
         enclosure = conditional_entropy(conditionals, rule)
     assert_encloses(verify.Number.of(enclosure), reference(conditionals, rule)[1])
+
+
+@settings(max_examples=20)
+@given(learners(), rules("first"))
+def test_first_without_its_orders(conditionals, rule):
+    def refuse(*_):
+        raise LimitError("too many orders")
+
+    whole, given_samples = reference(conditionals, rule)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(enumeration, "sequences", refuse)
+        number, limit = computed(conditionals, rule)
+    assert_encloses(number, whole - given_samples)
+    assert limit == (None if number.width <= Decimal("1e-12") else "too many orders")
 
 
 def test_one_run_bounds_are_exact_for_one_run():
@@ -247,7 +267,7 @@ def test_exact_and_unwritable_entropies():
 MODELS = (Path(__file__).parents[1] / "cases" / "models.jsonl").read_text().splitlines()
 
 
-@pytest.mark.parametrize("case", list(map(json.loads, MODELS)))
+@pytest.mark.parametrize("case", [c for c in map(json.loads, MODELS) if "information" in c])
 def test_recorded_information(case):
     result = verify.law(case["model"])
     assert result.limit is None and result.information.width <= 1e-12

@@ -13,6 +13,7 @@ MAX_STEPS = 20_000_000
 # This keeps the memory to about a gigabyte.
 _MAX_LANES_HELD = 16_000_000
 _SAMPLED_LEVELS = 32
+_RARE_DISCOUNT = 20
 _LOG_HUGE = 100
 
 
@@ -20,9 +21,10 @@ def foreseen_assignments(chances: Sequence[float], runs: int, rule: VoteRule) ->
     if rule.ties == "first":
         return math.pow(10, min(runs * math.log10(len(chances)), _LOG_HUGE))
     # A row holds the beginnings of all likely multisets, and they take the rare laws first.
-    return _count_vectors(
-        [likely_range(p, rule.k) for p in sorted(chances)[:-1]], chances, runs, rule
-    )
+    counts = [likely_range(p, rule.k) for p in sorted(chances)[:-1]]
+    most = _count_vectors(counts, chances, runs, rule)
+    # Rare laws seldom come together, so with them the rows themselves must be counted.
+    return max(1, most / _RARE_DISCOUNT) if min(chances) * rule.k < 0.1 else most
 
 
 def require_within_reach(

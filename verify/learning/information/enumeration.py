@@ -56,7 +56,7 @@ def conditional_entropy(conditionals: Sequence[Conditional], rule: VoteRule) -> 
             last_row = row.chances
             planning += costs.planning_steps(len(last_row), len(kept))
             costs.require_steps(planning)
-        # Windows keep the negligible assignments inside them, so rows can outgrow the forecast.
+        # The forecast only turns away the hopeless. The rows' true sizes decide.
         costs.require_within_reach(law, supports, sizes.__getitem__, rule)
 
         weights = [_weights(c.law, places) for c in kept]
