@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tests.learning.literal_learners import classes, ldim, literal_samples, models
 
 import verify
+from tests.learning.literal_learners import classes, ldim, literal_samples, models
 from verify.learning.version_spaces import VersionSpaces
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -53,7 +53,7 @@ def literal_vote(laws, eta, ties):
     return law
 
 
-@given(classes(4))
+@given(classes(4) | classes(5, 10))
 def test_ldim(rows):
     spaces = VersionSpaces(rows)
     assert spaces.ldim(spaces.whole) == ldim(tuple(rows))

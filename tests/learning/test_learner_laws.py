@@ -3,20 +3,23 @@
 import math
 from collections import Counter, defaultdict
 from fractions import Fraction
+from functools import partial
 from random import Random
 
 import pytest
 from flint import arb, fmpq, fmpq_poly
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from tests.learning.literal_learners import classes, literal_samples, meet, models
 
+from tests.learning.literal_learners import classes, literal_samples, meet, models
 from verify.errors import InputError, LimitError
 from verify.exact.balls import ball, precision
 from verify.learning.learners import powers
 from verify.learning.learners.budget import restart_factor
 from verify.learning.learners.laws import LearnerLaws
 from verify.learning.learners.literal import Runner
+from verify.learning.learners.machine import Machine
+from verify.learning.learners.standard import MACHINES
 from verify.learning.model_reader import read_model
 from verify.learning.version_spaces import VersionSpaces
 
@@ -110,6 +113,20 @@ def test_three_powers_agree(parts, n):
     expected = powers.by_steps(*job)
     for law in (powers.by_squaring(*job), powers.by_eigenvalues(*job, powers.rising_order(rows))):
         assert {state: mass for state, mass in law.items() if mass} == expected
+
+
+@pytest.mark.parametrize("name", ["soa", "closure"])
+@given(data=st.data())
+def test_inversion_agrees_with_steps(name, data):
+    model = read_model(data.draw(models(name, 5, n=st.integers(5, 9))))
+    machine = Machine(MACHINES[name](model.spaces), model)
+    start = {machine.learner.start: fmpq(1, 3)}
+    walk, laws = machine.walk(start), []
+    assume(walk._closed)
+    for method in (partial(walk._by_inversion, successors=machine._successors), powers.by_steps):
+        walk._cheapest = lambda *_, chosen=method: (0, chosen)
+        laws.append(walk.law(start, fmpq))
+    assert laws[0] == laws[1]
 
 
 @given(st.lists(st.integers(0, 9), min_size=1, max_size=3), st.integers(7, 40))

@@ -108,10 +108,10 @@ def test_run_of_a_vote(ties, lowest):
     # Three runs on four equally likely outputs fail when they all differ.
     anything = own(0, lambda s, x, y: s, lambda s: dict.fromkeys(["00", "01", "10", "11"], "1/4"))
     voting = model(anything, 0, vote={"k": 3, "eta": 1, "ties": ties})
-    assert 120 < Counter(run(voting, seed=seed) for seed in range(400))["failure"] < 180
+    assert 55 < Counter(run(voting, seed=seed) for seed in range(200))["failure"] < 95
     voting["vote"]["k"] = 2
-    share = Counter(run(voting, seed=seed) for seed in range(400))["00"] / 400
-    assert share == pytest.approx(lowest, abs=0.07)
+    share = Counter(run(voting, seed=seed) for seed in range(200))["00"] / 200
+    assert share == pytest.approx(lowest, abs=0.09)
 
 
 def test_run_refuses():

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property, reduce
 from itertools import chain, compress
+from math import comb
 from operator import and_
 
 from verify.errors import LimitError
@@ -21,6 +22,7 @@ class VersionSpaces:
         # What one operation on a space costs, in steps.
         self.step_cost = 1 + len(self._hypotheses) // 2_000
         self._shattered: dict[tuple[Space, int], bool] = {}
+        self._ldims: dict[Space, int] = {}
         self._steps = 0
 
     @cached_property
@@ -39,15 +41,18 @@ class VersionSpaces:
         return compress(self._hypotheses, map(int, reversed(f"{space:b}")))
 
     def ldim(self, space: Space) -> int:
-        depth = -1
-        while self._shatters(space, depth + 1):
-            depth += 1
-        return depth
+        if space not in self._ldims:
+            depth = space.bit_count().bit_length() - 1
+            while space and not self._shatters(space, depth):
+                depth -= 1
+            self._ldims[space] = depth
+        return self._ldims[space]
 
     def larger_sides(self, space: Space) -> str:
         """1 at each point where the members that say 1 have the larger Ldim, else 0."""
         self._spend(self.points * self.step_cost)
-        return "".join("01"[self._exceeds(space & ones, space & ~ones)] for ones in self._ones)
+        sides = (space & ones for ones in self._ones)
+        return "".join("01"[self._exceeds(ones, space ^ ones)] for ones in sides)
 
     def missing_intersection(self) -> tuple[str, str] | None:
         """Two hypotheses whose intersection is not one, if there are any.
@@ -68,8 +73,10 @@ class VersionSpaces:
 
     def _exceeds(self, first: Space, second: Space) -> bool:
         """Whether `first` has the larger Ldim. Only the smaller space needs its exact value."""
+        if not first or not second:
+            return bool(first)
         if first.bit_count() < second.bit_count():
-            return bool(first) and not self._shatters(second, self.ldim(first))
+            return not self._shatters(second, self.ldim(first))
         return self._shatters(first, self.ldim(second) + 1)
 
     def _shatters(self, space: Space, depth: int) -> bool:
@@ -80,15 +87,15 @@ class VersionSpaces:
             return True
         if (space, depth) not in self._shattered:
             self._spend(self.points * self.step_cost)
-            self._shattered[space, depth] = any(
+            sides = {part for ones in self._ones if (part := space & ones) and part != space}
+            # Sauer's lemma: so many hypotheses on so few distinct points shatter a set.
+            crowded = space.bit_count() > sum(comb(len(sides), size) for size in range(depth))
+            splits = (sorted((side, space ^ side), key=int.bit_count) for side in sides)
+            self._shattered[space, depth] = crowded or any(
                 self._shatters(smaller, depth - 1) and self._shatters(larger, depth - 1)
-                for smaller, larger in self._splits(space)
+                for smaller, larger in splits
             )
         return self._shattered[space, depth]
-
-    def _splits(self, space: Space) -> Iterator[list[Space]]:
-        for ones in self._ones:
-            yield sorted((space & ones, space & ~ones), key=int.bit_count)
 
     def _spend(self, steps: int) -> None:
         self._steps += steps

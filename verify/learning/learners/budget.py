@@ -103,4 +103,4 @@ def _coefficient(bottom: Any, index: int) -> Mass:
 def _flushed(terms: list[Ball]) -> list[Ball]:
     """Negligible terms as one small ball, since their runaway exponents slow FLINT down."""
     small = BALLS(2) ** -current_precision()
-    return [BALLS(0, small) if abs(term) < small else term for term in terms]
+    return [Ball(0, small) if abs(term) < small else term for term in terms]

@@ -25,6 +25,8 @@ from verify.learning.limits import require_affordable
 from verify.learning.model import Model
 
 _GUARD_BITS = 32
+# A version space takes a bit for each hypothesis, so a larger class has room for fewer.
+_HYPOTHESES_PER_STATE = 16_000
 
 
 class LearnerLaws:
@@ -102,7 +104,8 @@ def _tournament(model: Model) -> Tournament:
     """A learner without a budget is a tournament that has only level 0."""
     if isinstance(model.learner, Learner):
         return Tournament(Machine(Checked(model.learner, len(model.target)), model), (), 0, 0)
-    machine = Machine(MACHINES[model.learner](model.spaces), model, model.spaces.step_cost)
+    state_cost = 1 + len(model.hypotheses) // _HYPOTHESES_PER_STATE
+    machine = Machine(MACHINES[model.learner](model.spaces), model, state_cost)
     if model.budget is None:
         return Tournament(machine, (), 0, 0)
     depth, matches = model.spaces.ldim(model.spaces.whole), model.budget // (2 * model.n)

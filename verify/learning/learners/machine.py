@@ -11,6 +11,7 @@ from verify.exact.rationals import to_fmpq
 from verify.learning.chances import Law
 from verify.learning.learners.arithmetic import Arithmetic, Mass
 from verify.learning.learners.base import Learner, State, as_law
+from verify.learning.learners.standard import OnSpaces
 from verify.learning.learners.walk import Masses, Walk
 from verify.learning.limits import require_affordable
 from verify.learning.model import Model
@@ -42,7 +43,12 @@ class Machine:
 
     def walk(self, sources: Iterable[State]) -> Walk:
         """The model's n fresh examples, read from each of these states."""
-        return Walk(self._moves, sources, self._n, self._admit)
+        listed = list(sources)
+        # The target is never ruled out from the start, so examples only intersect the space.
+        lattice = isinstance(self.learner, OnSpaces) and listed == [self.learner.start]
+        return Walk(
+            self._moves, listed, self._n, self._admit, self._successors if lattice else None
+        )
 
     def output(self, state: State) -> Law:
         if state not in self._outputs:
@@ -74,6 +80,9 @@ class Machine:
             else:
                 row[moved] = row[moved] + weight if moved in row else weight
         return row
+
+    def _successors(self, state: State) -> list[State]:
+        return [self.learner.step(state, point, label) for point, label, _ in self._examples]
 
     def _admit(self, states: int) -> None:
         if states > self._most:

@@ -1,4 +1,4 @@
-"""Three ways to multiply a row vector by the n-th power of a sparse matrix.
+"""Four ways to multiply a row vector by the n-th power of a sparse matrix.
 
 States are numbered. Row i maps each successor of i to its weight, which is `scale` times its
 probability. Vectors are dicts that leave out their zeros.
@@ -38,6 +38,31 @@ def by_squaring(rows: Rows, scale: int, vector: Vector, n: int, lift: Arithmetic
         if n:
             matrix = matrix * matrix
     return dict(enumerate(result.entries()))
+
+
+def by_inversion(
+    rows: Rows, scale: int, vector: Vector, n: int, lift: Arithmetic, table: Sequence[Sequence[int]]
+) -> Vector:
+    """From state 0 alone, where a state is fixed by the set of examples that it has learnt.
+
+    `table` gives each state's successor under each example. A state's chance of staying, to the
+    n-th power, is the chance of having learnt nothing beyond it. Möbius inversion on the lattice
+    of these sets takes one sweep for each example, over the moves that teach no earlier one.
+    """
+    learnt = [
+        sum(1 << example for example, target in enumerate(targets) if target == state)
+        for state, targets in enumerate(table)
+    ]
+    stay = [row.get(state, 0) for state, row in enumerate(rows)]
+    powers = {weight: vector[0] * raised(lift(weight) / scale, n) for weight in set(stay)}
+    masses = [powers[weight] for weight in stay]
+    for example in reversed(range(len(table[0]))):
+        earlier = (1 << example) - 1
+        for state, targets in enumerate(table):
+            target = targets[example]
+            if target != state and not (learnt[state] ^ learnt[target]) & earlier:
+                masses[target] -= masses[state]
+    return dict(enumerate(masses))
 
 
 def rising_order(rows: Rows) -> list[int] | None:

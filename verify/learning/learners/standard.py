@@ -7,13 +7,13 @@ from verify.learning.learners.base import Learner
 from verify.learning.version_spaces import Space, VersionSpaces
 
 
-class _OnSpaces(Learner):
+class OnSpaces(Learner):
     def __init__(self, spaces: VersionSpaces) -> None:
         self.spaces = spaces
         self.start = spaces.whole
 
 
-class Erm(_OnSpaces):
+class Erm(OnSpaces):
     def step(self, state: Space, point: int, label: int) -> Space:
         return self.spaces.restrict(state, point, label)
 
@@ -33,7 +33,7 @@ class Closure(Erm):
         return self.spaces.restrict(state, point, 1) if label else state
 
 
-class Soa(_OnSpaces):
+class Soa(OnSpaces):
     """Once an example would empty the version space, the state is the predictor itself."""
 
     def __init__(self, spaces: VersionSpaces) -> None:
@@ -55,7 +55,7 @@ class Soa(_OnSpaces):
 
 
 # Each name, and the machine that reads its examples.
-MACHINES: dict[str, type[_OnSpaces]] = {
+MACHINES: dict[str, type[OnSpaces]] = {
     "soa": Soa,
     "erm": Erm,
     "random-erm": RandomErm,

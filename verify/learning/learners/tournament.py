@@ -52,16 +52,19 @@ class Tournament:
         plain = self.walks[0].law({self.machine.learner.start: lift(1)}, lift)
         if len(self.walks) == 1:
             return plain
-        law: Masses = defaultdict(int)
-        extended, draws = plain, []
-        # Level 0 keeps this at least 1, so the subtractions below cost no leading digits.
-        empty_levels = lift(self.depth + 1)
+        extended, draws, levels = plain, [], []
         for walk in self.walks[1:]:
             winners, draw = self._match(extended)
-            draws.append(draw)
-            factor = restart_factor(draws, self.matches, lift)
-            empty_levels -= factor * sum(winners.values())
             extended = walk.law(winners, lift)
+            draws.append(draw)
+            levels.append((list(draws), sum(winners.values()), extended))
+        law: Masses = defaultdict(int)
+        # Level 0 keeps this at least 1, so the subtractions below cost no leading digits.
+        empty_levels = lift(self.depth + 1)
+        # The dearest level comes first, so that a refusal is quick.
+        for draws, decisive, extended in reversed(levels):
+            factor = restart_factor(draws, self.matches, lift)
+            empty_levels -= factor * decisive
             for state, mass in extended.items():
                 law[state] += factor * mass
         for state, mass in plain.items():

@@ -30,7 +30,9 @@ class Walk:
     """`moves` gives the law of the next state, in positive fmpq or Balls.
 
     Only states within n moves of the sources are explored, so the chain may be infinite.
-    `admit` is told their number as it grows, and may raise LimitError.
+    `admit` is told their number as it grows, and may raise LimitError. `successors` is for a single
+    source from which neither the order of examples nor their repeats matter, and gives the next
+    state under each example.
     """
 
     def __init__(
@@ -39,8 +41,9 @@ class Walk:
         sources: Iterable[State],
         n: int,
         admit: Callable[[int], None],
+        successors: Callable[[State], list[State]] | None = None,
     ) -> None:
-        self._n = n
+        self._n, self._successors = n, successors
         self._numbers = {state: number for number, state in enumerate(dict.fromkeys(sources))}
         self._sources = len(self._numbers)
         self._states = list(self._numbers)
@@ -117,6 +120,13 @@ class Walk:
         order = powers.rising_order(self._rows) if self._closed and self._rational else None
         return (order, powers.eigenvalue_terms(self._rows, order)) if order else None
 
+    def _by_inversion(
+        self, *job: Mass, successors: Callable[[State], list[State]]
+    ) -> powers.Vector:
+        table = [[self._numbers[target] for target in successors(s)] for s in self._states]
+        rows, scale, vector, n, lift = job
+        return powers.by_inversion(rows, scale, vector, n, lift, table)
+
     def _cheapest(self, lift: Arithmetic, source_bits: float) -> tuple[float, Method]:
         exact = lift is EXACT
         bits = self.bits + source_bits if exact else current_precision()
@@ -130,7 +140,10 @@ class Walk:
             # Fractions double in length at each squaring, so only the last ones are long.
             product = 0.03 * rounds + 0.1 * long * (1 if exact else rounds)
             methods.append((size**3 * product + size**2 * (2 + long), powers.by_squaring))
-        if self._rising:
+        if self._closed and self._successors:
+            cost = size * len(self._successors(self._states[0])) + (self._edges + 4 * size) * long
+            methods.append((cost, partial(self._by_inversion, successors=self._successors)))
+        elif self._rising:
             order, terms = self._rising
             cost = terms * (long if exact else 1.5 * long) + 5 * size
             methods.append((cost, partial(powers.by_eigenvalues, order=order)))
