@@ -11,7 +11,7 @@ from flint import arb, fmpq, fmpq_poly
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from tests.learning.literal_learners import classes, literal_samples, meet, models
+from tests.learning.literal_learners import classes, literal_samples, meet, models, soa
 from verify.errors import InputError, LimitError
 from verify.exact.balls import ball, precision
 from verify.learning.learners import powers
@@ -280,3 +280,10 @@ def test_ample_budget_agrees_with_the_exact_sum(matches):
     with precision(100):
         enclosed = restart_factor(list(map(arb, draws)), matches, arb)
     assert_encloses({0: enclosed}, {0: restart_factor(draws, matches, fmpq)})
+
+
+@given(classes(5, 6), st.integers(0, 4), st.integers(0, 1))
+def test_soa_predictor(rows, point, label):
+    spaces = VersionSpaces(rows)
+    space = spaces.restrict(spaces.whole, point, label) or spaces.whole
+    assert spaces.larger_sides(space) == soa(tuple(spaces.members(space)), ())

@@ -40,9 +40,11 @@ class VersionSpaces:
         """In increasing order."""
         return compress(self._hypotheses, map(int, reversed(f"{space:b}")))
 
-    def ldim(self, space: Space) -> int:
+    def ldim(self, space: Space, most: int | None = None) -> int:
+        """`most` is a known upper bound, which saves refuting deeper trees."""
         if space not in self._ldims:
             depth = space.bit_count().bit_length() - 1
+            depth = depth if most is None else min(depth, most)
             while space and not self._shatters(space, depth):
                 depth -= 1
             self._ldims[space] = depth
@@ -51,8 +53,9 @@ class VersionSpaces:
     def larger_sides(self, space: Space) -> str:
         """1 at each point where the members that say 1 have the larger Ldim, else 0."""
         self._spend(self.points * self.step_cost)
+        depth = self.ldim(space, self.ldim(self.whole))
         sides = (space & ones for ones in self._ones)
-        return "".join("01"[self._exceeds(ones, space ^ ones)] for ones in sides)
+        return "".join("01"[self._exceeds(ones, space ^ ones, depth)] for ones in sides)
 
     def missing_intersection(self) -> tuple[str, str] | None:
         """Two hypotheses whose intersection is not one, if there are any.
@@ -71,13 +74,16 @@ class VersionSpaces:
                 return self.least(space), self.least(others)
         return None
 
-    def _exceeds(self, first: Space, second: Space) -> bool:
-        """Whether `first` has the larger Ldim. Only the smaller space needs its exact value."""
+    def _exceeds(self, first: Space, second: Space, whole_ldim: int) -> bool:
+        """Whether `first` has the larger Ldim. At most one side has the Ldim of their union."""
         if not first or not second:
             return bool(first)
-        if first.bit_count() < second.bit_count():
-            return not self._shatters(second, self.ldim(first))
-        return self._shatters(first, self.ldim(second) + 1)
+        smaller, larger = sorted((second, first), key=int.bit_count)
+        if self._shatters(larger, whole_ldim):
+            return larger == first
+        if self._shatters(smaller, whole_ldim):
+            return smaller == first
+        return self.ldim(first, whole_ldim - 1) > self.ldim(second, whole_ldim - 1)
 
     def _shatters(self, space: Space, depth: int) -> bool:
         if space.bit_count() < 2**depth:
@@ -86,7 +92,7 @@ class VersionSpaces:
         if depth <= 1:
             return True
         if (space, depth) not in self._shattered:
-            self._spend(self.points * self.step_cost)
+            self._spend(self.points * (2 + self.step_cost))
             sides = {part for ones in self._ones if (part := space & ones) and part != space}
             # Sauer's lemma: so many hypotheses on so few distinct points shatter a set.
             crowded = space.bit_count() > sum(comb(len(sides), size) for size in range(depth))
