@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from verify.dimensions.result import Dimensions
     from verify.exact.number import Number
     from verify.learning.api import law, vote
+    from verify.learning.learners.base import Learner
+    from verify.learning.learners.literal import run
     from verify.learning.results import LawResult, VoteResult
 
 __all__ = [
@@ -24,6 +26,7 @@ __all__ = [
     "InputError",
     "InternalError",
     "LawResult",
+    "Learner",
     "LimitError",
     "LittlestoneError",
     "Number",
@@ -32,6 +35,7 @@ __all__ = [
     "dim",
     "law",
     "load_class",
+    "run",
     "vote",
 ]
 
@@ -47,6 +51,8 @@ _HOMES = {
     "Number": "exact.number",
     "LawResult": "learning.results",
     "VoteResult": "learning.results",
+    "Learner": "learning.learners.base",
+    "run": "learning.learners.literal",
     "law": "learning.api",
     "vote": "learning.api",
 }

@@ -34,7 +34,9 @@ def law(cli, tmp_path):
 
 def test_vote_json(cli):
     body = cli("vote", "--weights", "0.8, 1/5", "-k", 5, "--eta", "4/5", "--exact", "--json").json
-    assert list(body) == ["format", "law", "entropy"]
+    assert (body["frequent"], body["stability"]["exact"], body["warnings"]) == ("0", "4/5", [])
+    split = {name: float(part["lo"]) for name, part in body["entropy_split"].items()}
+    assert split == pytest.approx({"failure": 0, "light": 0.2380393, "heavy": 0.0810929}, abs=1e-7)
     assert body["law"]["0"] == {"exact": "2944/3125", "lo": "0.94208", "hi": "0.94208"}
     assert body["law"]["failure"]["exact"] == "0"
     assert body["entropy"]["lo"].startswith("0.31913215309")
@@ -82,9 +84,44 @@ def test_bad_python_arguments(arguments):
 
 def test_law_json(law):
     body = law(MODEL, "--json").json
-    assert list(body) == ["format", "learner_law", "loss", "law", "entropy", "information"]
+    assert body["information"] == body["entropy"] and "confidence" not in body
     assert body["loss"]["001"]["exact"] == "1/5"
-    assert list(law(MODEL.partition("[vote]")[0], "--json").json)[1:] == ["learner_law", "loss"]
+    without_vote = law(MODEL.partition("[vote]")[0], "--json").json
+    assert "law" not in without_vote and without_vote["learner_law"] == body["learner_law"]
+
+
+def test_confidence_needs_a_loss_strictly_below_epsilon(law):
+    at, above = (law(MODEL, "--json", "--epsilon", eps).json for eps in ("1/5", "0.21"))
+    assert at["confidence"] == at["law"]["011"]
+    assert at["learner_confidence"] == at["learner_law"]["011"]
+    assert above["confidence"]["exact"] == "1"
+
+
+def test_the_bounds_at_the_constants_of_lemma_1():
+    result = verify.vote([1, 1], 160, "1/16")
+    assert float(result.repaired_bound) == pytest.approx(8.07, abs=0.005)
+    assert float(result.printed_bound) == pytest.approx(6437, abs=0.5)
+
+
+def test_failed_premises_are_named():
+    result = verify.vote([1, 1, 1], 3, 1)
+    assert result.repaired_bound is None
+    assert "here it is 3/2" in result.warnings[0] and "only 1/3" in result.warnings[1]
+
+
+def test_a_dear_vote_is_enclosed_and_says_so(cli):
+    arguments = ("vote", "--weights", "9,3,1", "-k", 20_000, "--eta", "1/2")
+    tiny = cli(*arguments, "--json").json["law"]["2"]
+    assert tiny["exact"] is None and "e-" in tiny["lo"] and tiny["lo"][:8] == tiny["hi"][:8]
+    assert "is enclosed" in cli(*arguments).out
+    refused = cli(*arguments, "--exact")
+    assert refused.code == 3 and "drop --exact" in refused.err
+
+
+def test_zero_weights_one_output_and_one_run():
+    assert verify.vote([0, 3], 10**50, 1).law["1"].exact == 1
+    assert verify.vote([1, 0, 2], 1, 1).law["2"].exact == Fraction(2, 3)
+    assert verify.vote([1, 1, 1, 1], 4, 1).law["failure"].exact == Fraction(24, 256)
 
 
 def test_file_saved_on_windows(law):
@@ -95,13 +132,6 @@ def test_file_saved_on_windows(law):
 def test_hard_spaces_and_quoted_counts(law):
     pasted = MODEL.replace(" = ", "\xa0=\xa0").replace("8", '"8"')
     assert law(pasted, "--json").json == law(MODEL, "--json").json
-
-
-def test_too_many_version_spaces(law, monkeypatch):
-    monkeypatch.setattr("verify.learning.samples.MAX_SPACES", 2)
-    run = law(MODEL)
-    assert run.code == 3
-    assert "over 2 version spaces" in run.err
 
 
 def test_long_decimals_are_not_rounded(law):
@@ -145,23 +175,23 @@ def test_bad_model(law, old, new, line, message):
     assert message in run.err
 
 
-@pytest.mark.parametrize(("old", "new"), [("k = 8", "k = 1000000"), ("n = 2", f"n = {10**40}")])
+@pytest.mark.parametrize(("old", "new"), [("k = 8", "k = 100000000"), ("n = 2", f"n = {10**40}")])
 def test_large_job_is_refused(law, old, new):
-    run = law(MODEL.replace(old, new))
+    run = law(MODEL.replace(old, new), "--exact")
     assert run.code == 3
     assert "would take about" in run.err and "reduce" in run.err
 
 
 def test_information_past_the_limit_is_only_bounded(law):
-    run = law(MODEL.replace("soa", "random-erm").replace("k = 8", "k = 20"), "--json")
-    assert run.code == 3
-    assert run.json["information"] == {"exact": None, "lo": "0", "hi": run.json["entropy"]["hi"]}
-    assert "reduce k" in run.json["limit"]
+    run = law(MODEL.replace("soa", "random-erm").replace("k = 8", "k = 60"), "--json")
+    assert run.code == 3 and "reduce k" in run.json["limit"]
+    low, high = (float(run.json["information"][end]) for end in ("lo", "hi"))
+    assert 0 <= low < high - 1e-12 and high <= float(run.json["entropy"]["hi"])
 
 
 @pytest.mark.parametrize("path", sorted(bundled("models").glob("*.toml")), ids=lambda p: p.name)
 def test_bundled_models(cli, path):
     run = cli("law", path)
     assert run.code == 0
-    assert run.out == f"{verify.law(path)!r}\n"
-    assert "I(S^k; A_G)" in run.out
+    assert "stability of G" in run.out
+    assert ("I(S^k; A_G)" in run.out) == ("[vote]" in path.read_text())

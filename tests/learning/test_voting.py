@@ -6,9 +6,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from tests.learning.count_vectors import enumerate_vote
 from verify.errors import LimitError
 from verify.exact.balls import Ball, ball, precision
-from verify.learning.count_vectors import enumerate_vote
 from verify.learning.vote_rule import TIE_RULES, VoteRule
 from verify.learning.voting.laws import enclosed_vote_law, exact_vote_law, tie_entropy, vote_law
 

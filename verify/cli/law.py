@@ -11,17 +11,21 @@ from verify.errors import LimitError
 
 def law(
     model: Annotated[str, typer.Argument(metavar="MODEL.toml", help="The model file.")],
+    epsilon: Annotated[
+        str | None,
+        typer.Option("--epsilon", metavar="EPS", help="Give the chance of a loss below EPS."),
+    ] = None,
     exact: ExactFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """The laws of a learner G and its vote A_G, with loss, entropy and information."""
     from verify.learning import api
-    from verify.report.laws import law_json
+    from verify.report.laws import laws_json
 
-    with progress("Enumerating the laws"):
-        result = api.law(model, exact=exact)
+    with progress("Computing the laws"):
+        result = api.law(model, exact=exact, epsilon=epsilon)
     if as_json:
-        print_json(law_json(result))
+        print_json(laws_json(result))
     else:
         print(result)
     if result.limit:

@@ -30,11 +30,11 @@ def vote(
 ) -> None:
     """The law of the vote A_G for a given law of G."""
     from verify.learning import api
-    from verify.report.laws import vote_json
+    from verify.report.laws import laws_json
 
-    with progress("Enumerating the vote"):
+    with progress("Computing the vote"):
         result = api.vote(weights.split(","), k, eta, ties=ties, exact=exact)
     if as_json:
-        print_json(vote_json(result))
+        print_json(laws_json(result))
     else:
         print(result)

@@ -1,19 +1,22 @@
 """`vote` and `law`, as the API and the commands call them."""
 
 from collections.abc import Callable, Iterable, Mapping
-from decimal import Decimal
+from fractions import Fraction
 from os import PathLike
 from typing import Any, TypeVar
 
-from verify.errors import InputError, LimitError
+from verify.errors import InputError
 from verify.exact.number import Number
-from verify.learning.count_vectors import enumerate_vote
-from verify.learning.information import entropy, information
-from verify.learning.learners import Law
+from verify.learning import measures
+from verify.learning.chances import Chance
+from verify.learning.information import entropy
+from verify.learning.information.shannon import nonnegative
+from verify.learning.measures import probability
 from verify.learning.results import LawResult, VoteResult
-from verify.learning.samples import conditional_laws, mixture
+from verify.learning.solution import Solution
 from verify.learning.values import Exact, one_of, stability, weight_list, whole_number
 from verify.learning.vote_rule import TIE_RULES, VoteRule
+from verify.learning.voting.laws import exact_vote_law, vote_law
 
 Value = TypeVar("Value")
 
@@ -35,34 +38,64 @@ def vote(
     )
     total = sum(parts)
     learner_law = {str(index): part / total for index, part in enumerate(parts)}
-    vote_law = enumerate_vote(learner_law, rule).law
-    return VoteResult(_numbers(vote_law), entropy(vote_law), _numbers(learner_law), rule, exact)
+    voted = (exact_vote_law if exact else vote_law)(learner_law, rule)
+    fields = _of_learner(learner_law) | _of_vote(learner_law, voted, rule)
+    return VoteResult(**fields, _in_full=exact)
 
 
-def law(model: str | PathLike[str] | Mapping[str, Any], *, exact: bool = False) -> LawResult:
+def law(
+    model: str | PathLike[str] | Mapping[str, Any],
+    *,
+    exact: bool = False,
+    epsilon: Exact | None = None,
+) -> LawResult:
     """The laws of G and A_G for a model: the path of a TOML file, or a dict of the same shape.
 
-    `exact` is as for `vote`. Laws that are too large raise LimitError. If only the information
-    is, it is enclosed by 0 and the entropy, and the result's `limit` says why.
+    `exact` is as for `vote`. `epsilon` replaces the model's bound on the loss in the confidence.
+    Laws that are too large raise LimitError. If only the information is, it is bounded, and the
+    result's `limit` says why.
     """
     from verify.learning.model_reader import read_model  # pydantic is slow to load.
 
     checked = read_model(model)
-    conditionals = conditional_laws(checked)
-    learner_law = mixture(conditionals)
-    loss = _numbers({output: checked.loss(output) for output in learner_law})
-    if checked.vote is None:
-        return LawResult(_numbers(learner_law), loss, None, None, None, None, checked, exact)
-    outcomes = enumerate_vote(learner_law, checked.vote)
-    vote_entropy = entropy(outcomes.law)
-    try:
-        mutual, limit = information(conditionals, checked.vote, outcomes), None
-    except LimitError as error:
-        mutual, limit = Number(None, Decimal(0), vote_entropy.hi), error.cause
-    vote_law = _numbers(outcomes.law)
-    return LawResult(
-        _numbers(learner_law), loss, vote_law, vote_entropy, mutual, limit, checked, exact
-    )
+    below = checked.epsilon if epsilon is None else _argument("epsilon", stability, epsilon)
+    solution = Solution(checked, exact)
+    learner_law = solution.learner_law
+    loss = {output: checked.loss(output) for output in learner_law}
+    fields = _of_learner(learner_law)
+    fields["loss"] = _column(loss)
+    if below is not None:
+        fields["learner_confidence"] = probability(measures.confidence(learner_law, loss, below))
+    if rule := checked.vote:
+        voted = solution.vote_law(rule)
+        fields |= _of_vote(learner_law, voted, rule)
+        fields["information"], fields["limit"] = solution.information(rule, voted)
+        if below is not None:
+            fields["confidence"] = probability(measures.confidence(voted, loss, below))
+    return LawResult(**fields, _model=checked, _epsilon=below, _in_full=exact)
+
+
+def _of_learner(law: Mapping[str, Chance]) -> dict[str, Any]:
+    frequent, chance = measures.most_frequent(law)
+    return {"learner_law": _column(law), "frequent": frequent, "stability": probability(chance)}
+
+
+def _of_vote(
+    learner_law: Mapping[str, Chance], law: Mapping[str, Chance], rule: VoteRule
+) -> dict[str, Any]:
+    split = measures.entropy_split(learner_law, law, rule)
+    return {
+        "law": _column(law),
+        "entropy": entropy(law),
+        "entropy_split": {
+            name: Number.of(bits) if isinstance(bits, Fraction) else nonnegative(bits)
+            for name, bits in split.items()
+        },
+        "printed_bound": measures.printed_bound(rule),
+        "repaired_bound": measures.repaired_bound(rule),
+        "warnings": tuple(measures.failed_premises(measures.most_frequent(learner_law)[1], rule)),
+        "_rule": rule,
+    }
 
 
 def _argument(name: str, read: Callable[..., Value], *arguments: object) -> Value:
@@ -72,5 +105,5 @@ def _argument(name: str, read: Callable[..., Value], *arguments: object) -> Valu
         raise InputError(f"{name}: {error}") from None
 
 
-def _numbers(values: Law) -> dict[str, Number]:
-    return {output: Number.of(value) for output, value in values.items()}
+def _column(law: Mapping[str, Chance]) -> dict[str, Number]:
+    return {output: probability(chance) for output, chance in law.items()}

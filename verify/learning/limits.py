@@ -12,21 +12,11 @@ MAX_STEPS = 200_000_000
 # Without `--exact`, fractions are computed only up to this cost.
 CHEAP_STEPS = 3_000_000
 
-# Up to about this length, the interpreter costs more than the arithmetic.
-_SHORT_BITS = 2_000
-_MULTIPLICATION_EXPONENT = 1.6
-
 
 def log_multisets(kinds: int, size: int) -> float:
     """The logarithm of the number of ways to draw `size` items of `kinds` kinds, unordered."""
     few, many = sorted((kinds - 1, size))
     return sum(math.log10(many + i) - math.log10(i) for i in range(1, few + 1))
-
-
-def log_arithmetic(denominator: int, power: int) -> float:
-    """The logarithm of the steps that one product of the size of `denominator**power` costs."""
-    bits = power * (denominator - 1).bit_length()
-    return _MULTIPLICATION_EXPONENT * (math.log10(_SHORT_BITS + bits) - math.log10(_SHORT_BITS))
 
 
 def require_affordable(log_steps: float, job: str, advice: str) -> None:

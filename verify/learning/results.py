@@ -1,121 +1,128 @@
-"""What `vote` and `law` return, and how it prints."""
+"""What `vote` and `law` return. Entropy, information and their bounds are in bits."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 
 from verify.display import Printable, counted, table
 from verify.exact.number import Number
-from verify.exact.rationals import fraction_text
+from verify.learning.law_text import (
+    Column,
+    describe_vote,
+    exactness,
+    in_bits,
+    in_decimals,
+    output_table,
+)
 from verify.learning.model import Model
 from verify.learning.values import brief
-from verify.learning.vote_rule import FAILURE, TIE_RULES, VoteRule
+from verify.learning.vote_rule import VoteRule
 
-_MAX_ROWS = 40
+_PARTS = {
+    "failure": "  from failure",
+    "light": "  from outputs with Pr(G) ≤ η/4",
+    "heavy": "  from the other outputs",
+}
 
-Column = Mapping[str, Number]
+Row = tuple[str, str]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class VoteResult(Printable):
-    """`law` maps "0", "1", ... and "failure" to probabilities. `entropy` is in bits."""
+    """`law` maps "0", "1", ... and "failure" to probabilities."""
 
+    learner_law: Column
+    frequent: str
+    stability: Number
     law: Column
     entropy: Number
-    _learner_law: Column
+    entropy_split: Column
+    printed_bound: Number | None
+    repaired_bound: Number | None
+    warnings: tuple[str, ...]
     _rule: VoteRule
     _in_full: bool
 
     def __str__(self) -> str:
-        columns = {"Pr(G)": self._learner_law, "Pr(A_G)": self.law}
-        measures = _bits({"H(A_G)": self.entropy})
-        outputs = _outputs(columns, self.law, self._in_full)
-        return "\n\n".join([_describe(self._rule), outputs, measures])
+        laws = {"Pr(G)": self.learner_law, "Pr(A_G)": self.law}
+        sections = [
+            describe_vote(self._rule),
+            output_table(laws, self.law, self._in_full),
+            table([*_entropy_rows(self), *_bound_rows(self)], "  "),
+            _remarks(self, {"Pr(A_G)": self.law}),
+        ]
+        return "\n\n".join(sections)
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class LawResult(Printable):
     """The laws of G and A_G and the loss of each output, by bit string.
 
-    Without a vote, `law`, `entropy` and `information` are None. `limit` is None, or says why
-    `information` is only bounded.
+    What needs a vote or an ε is None without one. `limit` is None, or says why `information` is
+    only bounded.
     """
 
     learner_law: Column
     loss: Column
-    law: Column | None
-    entropy: Number | None
-    information: Number | None
-    limit: str | None
+    frequent: str
+    stability: Number
+    learner_confidence: Number | None = None
+    law: Column | None = None
+    confidence: Number | None = None
+    entropy: Number | None = None
+    entropy_split: Column | None = None
+    information: Number | None = None
+    printed_bound: Number | None = None
+    repaired_bound: Number | None = None
+    warnings: tuple[str, ...] = ()
+    limit: str | None = None
     _model: Model
+    _rule: VoteRule | None = None
+    _epsilon: Fraction | None
     _in_full: bool
 
     def __str__(self) -> str:
         model = self._model
-        heading = (
-            f"G: {model.learner} on {counted(model.n, 'example')}, target {model.target}, "
-            f"{counted(len(model.hypotheses), 'hypothesis', 'hypotheses')}"
-        )
-        columns = {"loss": self.loss, "Pr(G)": self.learner_law}
-        if not (model.vote and self.law and self.entropy and self.information):
-            return f"{heading}\n\n{_outputs(columns, self.learner_law, self._in_full)}"
+        size = counted(len(model.hypotheses), "hypothesis", "hypotheses")
+        heading = f"G: {model.description};\n   target {model.target} among {size}"
+        laws = {"Pr(G)": self.learner_law} | ({"Pr(A_G)": self.law} if self.law else {})
         sections = [
-            f"{heading}\n{_describe(model.vote)}",
-            _outputs({**columns, "Pr(A_G)": self.law}, self.law, self._in_full),
-            _bits({"H(A_G)": self.entropy, "I(S^k; A_G)": self.information}),
+            f"{heading}\n{describe_vote(self._rule)}" if self._rule else heading,
+            output_table({"loss": self.loss, **laws}, self.law or self.learner_law, self._in_full),
+            table(list(self._rows()), "  "),
+            _remarks(self, laws),
         ]
         if self.limit:
-            sections.append(f"Only 0 ≤ I ≤ H is known: {self.limit}.")
+            sections[-1] += f"\nThe information is only bounded: {self.limit}."
         return "\n\n".join(sections)
 
-
-def _describe(rule: VoteRule) -> str:
-    return (
-        f"A_G: the most frequent output of {counted(rule.k, 'run')} of G, "
-        f"if it comes at least {counted(rule.quorum, 'time')} (η = {brief(rule.eta)});\n"
-        f"     {TIE_RULES[rule.ties]}"
-    )
-
-
-def _outputs(columns: Mapping[str, Column], law: Column, in_full: bool) -> str:
-    """A row for each output of `law`, or for the likeliest of very many."""
-    likeliest = sorted(law.keys() - {FAILURE}, key=lambda name: (-law[name].hi, len(name), name))
-    hidden = set() if in_full else set(likeliest[_MAX_ROWS:])
-    names = [name for name in law if name not in hidden]
-    cells = [[title, *_cells(column, names, in_full)] for title, column in columns.items()]
-    text = table(list(zip(["output", *names], *cells, strict=True)), indent="  ")
-    if hidden:
-        text += f"\n  and {counted(len(hidden), 'more output')}, none likelier; --exact lists all"
-    return text
+    def _rows(self) -> Iterator[Row]:
+        yield "stability of G", f"{in_decimals(self.stability, 6)}, at {self.frequent}"
+        for name, chance in (("G", self.learner_confidence), ("A_G", self.confidence)):
+            if chance:
+                yield f"Pr(loss of {name} < {brief(self._epsilon)})", in_decimals(chance, 12)
+        yield from _entropy_rows(self)
+        if self.information:
+            yield "I(S^k; A_G)", in_bits(self.information)
+        yield from _bound_rows(self)
 
 
-def _cells(column: Column, names: list[str], in_full: bool) -> list[str]:
-    """Each number as it prints, with decimals beside a fraction too long to judge by eye."""
-    numbers = [column.get(name) for name in names]
-    texts = [_value(number, in_full) if number else "" for number in numbers]
-    width = max((len(text) for text in texts if "/" in text), default=0)
-    if width <= len("99/99"):
-        return texts
-    return [
-        f"{text:{width}} {_decimal(number, 6)}" if number and "/" in text else text
-        for number, text in zip(numbers, texts, strict=True)
-    ]
+def _entropy_rows(result: VoteResult | LawResult) -> Iterator[Row]:
+    if result.entropy and result.entropy_split:
+        yield "H(A_G)", in_bits(result.entropy)
+        parts = {name: bits for name, bits in result.entropy_split.items() if bits.hi}
+        if parts.keys() - {"heavy"}:
+            yield from ((_PARTS[name], in_bits(bits, 6)) for name, bits in parts.items())
 
 
-def _value(number: Number, in_full: bool) -> str:
-    return fraction_text(number.exact) if in_full and number.exact is not None else str(number)
+def _bound_rows(result: VoteResult | LawResult) -> Iterator[Row]:
+    for name, bound in (
+        ("the repaired bound", result.repaired_bound),
+        ("the bound (8) of Theorem 1", result.printed_bound),
+    ):
+        if bound:
+            yield name, in_bits(bound, 6)
 
 
-def _decimal(number: Number, digits: int) -> str:
-    text = number.approximately(digits)
-    if text.startswith("["):
-        return f"in {text}"
-    is_exact = number.lo == number.hi and len(number.lo.as_tuple().digits) <= digits
-    return f"{'=' if is_exact else '≈'} {text}"
-
-
-def _bits(measures: Mapping[str, Number]) -> str:
-    rows = [
-        (name, f"{_decimal(value, 12)} {'bit' if value.exact == 1 else 'bits'}")
-        for name, value in measures.items()
-    ]
-    return table(rows, indent="  ")
+def _remarks(result: VoteResult | LawResult, laws: dict[str, Column]) -> str:
+    return "\n".join([exactness(laws), *(f"Warning: {text}." for text in result.warnings)])

@@ -1,23 +1,20 @@
 """The results of `vote` and `law` as JSON."""
 
-from verify.learning.results import Column, LawResult, VoteResult
+from collections.abc import Mapping
+from dataclasses import fields
+
+from verify.exact.number import Number
+from verify.learning.results import LawResult, VoteResult
 from verify.report.json_output import Json, number_json
 
 
-def vote_json(result: VoteResult) -> Json:
-    return {"law": _column(result.law), "entropy": number_json(result.entropy)}
+def laws_json(result: VoteResult | LawResult) -> Json:
+    """A key for each public attribute that has a value."""
+    values = {field.name: getattr(result, field.name) for field in fields(result)}
+    return {key: _json(v) for key, v in values.items() if key[0] != "_" and v is not None}
 
 
-def law_json(result: LawResult) -> Json:
-    body: Json = {"learner_law": _column(result.learner_law), "loss": _column(result.loss)}
-    if result.law and result.entropy and result.information:
-        body["law"] = _column(result.law)
-        body["entropy"] = number_json(result.entropy)
-        body["information"] = number_json(result.information)
-    if result.limit:
-        body["limit"] = result.limit
-    return body
-
-
-def _column(column: Column) -> Json:
-    return {output: number_json(number) for output, number in column.items()}
+def _json(value: object) -> object:
+    if isinstance(value, Mapping):
+        return {key: _json(item) for key, item in value.items()}
+    return number_json(value) if isinstance(value, Number) else value

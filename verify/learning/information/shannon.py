@@ -35,11 +35,11 @@ def entropy_ball(chances: Iterable[Chance]) -> Ball:
         if 2 * p > 1:
             majority = True
         else:
-            nats += _surprise(p)
+            nats += surprise(p)
             rest += p
     if majority:
         # Near 1, only the complement holds the leading digits of a tiny entropy.
-        nats += (rest - 1) * (-rest).log1p() if 4 * rest < 3 else _surprise(1 - rest)
+        nats += (rest - 1) * (-rest).log1p() if 4 * rest < 3 else surprise(1 - rest)
     return nats / ball(2).log()
 
 
@@ -55,7 +55,7 @@ def _is_power_of_half(p: Fraction) -> bool:
     return p.numerator == 1 and p.denominator.bit_count() == 1
 
 
-def _surprise(p: Ball) -> Ball:
+def surprise(p: Ball) -> Ball:
     """p ln(1/p), which rises from 0 to its peak of 1/e at 1/e."""
     if p.is_zero():
         return p

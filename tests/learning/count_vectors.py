@@ -4,10 +4,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from fractions import Fraction
 
-from verify.display import counted
-from verify.learning.learners import Law
-from verify.learning.limits import log_arithmetic, log_multisets, require_affordable
-from verify.learning.values import brief, in_whole_parts
+from verify.learning.chances import Law
+from verify.learning.values import in_whole_parts
 from verify.learning.vote_rule import FAILURE, VoteRule
 
 
@@ -27,11 +25,6 @@ def enumerate_vote(learner_law: Law, rule: VoteRule) -> VoteOutcomes:
     """
     outputs = [output for output, probability in learner_law.items() if probability]
     parts = in_whole_parts([learner_law[output] for output in outputs])
-    require_affordable(
-        log_multisets(len(parts), rule.k) + log_arithmetic(sum(parts), rule.k),
-        f"enumerating {brief(rule.k)} runs over {counted(len(parts), 'output')}",
-        "reduce k or the number of outputs",
-    )
     wins = _wins(parts, rule)
     total = sum(parts) ** rule.k
     law = dict.fromkeys(learner_law, Fraction(0))
