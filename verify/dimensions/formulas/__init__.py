@@ -1,0 +1,1 @@
+"""Shattered trees of classes that are given by a formula."""
