@@ -12,6 +12,15 @@ from verify.display import plain
 from verify.report.json_output import Json, dumps
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Transpose = Annotated[bool, typer.Option("--transpose", help="Read each column as a hypothesis.")]
+DropColumn = Annotated[
+    list[str] | None,
+    typer.Option(metavar="N", help="Leave out a column, by number from 1 or name. Repeatable."),
+]
+Graph = Annotated[
+    str | None,
+    typer.Option(metavar="open|closed", help="Read an edge list as these neighbourhoods."),
+]
 
 
 def positive_seconds(value: float | None) -> float | None:

@@ -7,9 +7,7 @@ from verify.classes.tables import columns_of
 from verify.dimensions.tree import ShatteredTree
 
 
-def grow_tree(
-    source: HypothesisClass, start: Sequence[int] = (), depth: int | None = None
-) -> ShatteredTree:
+def grow_tree(source: HypothesisClass, start: Sequence[int], depth: int) -> ShatteredTree:
     """Split at the points of `start`, node by node, and then as evenly as possible.
 
     It stops at `depth`, or at the first level where some node has no two hypotheses left.
@@ -17,7 +15,7 @@ def grow_tree(
     rows = source.hypotheses
     points: list[int] = []
     level = [list(range(len(rows)))]
-    while min(map(len, level)) > 1 and (depth is None or len(level) < 2**depth):
+    while min(map(len, level)) > 1 and len(level) < 2**depth:
         below = []
         for members in level:
             node = len(points)

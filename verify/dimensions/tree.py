@@ -1,5 +1,6 @@
 """Shattered trees, and the check that every tree passes before it is believed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from verify.classes.hypothesis_class import HypothesisClass
@@ -16,6 +17,19 @@ class ShatteredTree:
 
     points: tuple[int, ...]
     leaves: tuple[int, ...]
+
+    @staticmethod
+    def with_leaves(points: Sequence[int], source: HypothesisClass) -> "ShatteredTree":
+        """Each leaf takes the first hypothesis that reaches it."""
+        firsts: dict[int, int] = {}
+        for position, hypothesis in enumerate(source.hypotheses):
+            node = 0
+            while node < len(points):
+                node = 2 * node + 1 + (hypothesis[points[node]] == "1")
+            firsts.setdefault(node, position)
+            if len(firsts) > len(points):
+                break
+        return ShatteredTree(tuple(points), tuple(firsts[node] for node in sorted(firsts)))
 
     @property
     def depth(self) -> int:

@@ -1,0 +1,1 @@
+"""Deciding "is Ldim(V) >= d?" by search, from the table alone."""
