@@ -3,15 +3,17 @@
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
+from verify.classes.class_file import read_class
 from verify.classes.families import build_family, looks_like_family
+from verify.classes.graphs import from_pairs
 from verify.classes.hypothesis_class import HypothesisClass
-from verify.classes.table_file import read_table
+from verify.classes.python_sources import from_python
 from verify.classes.tables import Table
 from verify.errors import InputError
 
-ClassSource: TypeAlias = str | os.PathLike[str] | Iterable[str] | HypothesisClass
+ClassSource: TypeAlias = str | os.PathLike[str] | Iterable[Any] | HypothesisClass
 
 
 def load_class(
@@ -19,26 +21,42 @@ def load_class(
     *,
     transpose: bool = False,
     drop_columns: Sequence[int | str] = (),
+    graph: str | None = None,
+    points: Iterable[Any] | None = None,
     relative_to: Path | None = None,
 ) -> HypothesisClass:
-    """A class from a family such as `"cube(3)"`, a table file, or a list of bit strings.
+    """A class from a family such as `"cube(3)"`, a file, an array, a data frame, or a collection
+    of bit strings, rows, sets or predicates.
 
     Columns are dropped first, by name or by number from 1; then `transpose` swaps rows and
-    columns. A relative path starts from the folder `relative_to`.
+    columns. With `graph="open"` or `"closed"` the source lists edges, and the hypotheses are the
+    neighbourhoods. `points` is the domain of sets or predicates. A relative path starts from the
+    folder `relative_to`.
     """
-    if isinstance(drop_columns, str | int):
-        drop_columns = [drop_columns]
+    drop_columns = [drop_columns] if isinstance(drop_columns, str | int) else list(drop_columns)
+    if graph not in (None, "open", "closed"):
+        raise InputError(f"graph must be 'open' or 'closed', not {graph!r:.40}")
+    if points is not None and (graph or isinstance(source, str | os.PathLike | HypothesisClass)):
+        raise InputError("points goes with sets, functions or rows; this source has its own")
     if isinstance(source, HypothesisClass):
         loaded = source
     elif isinstance(source, str | os.PathLike):
         path = Path(relative_to or "") / source
         if not (isinstance(source, str) and looks_like_family(source)) or os.path.isfile(path):
-            return read_table(path, transpose=transpose, drop_columns=drop_columns)
+            return read_class(path, transpose=transpose, drop_columns=drop_columns, graph=graph)
         loaded = build_family(source)
-    elif isinstance(source, Iterable):
-        loaded = HypothesisClass.from_rows(source)
+    elif not isinstance(source, Iterable):
+        raise InputError(
+            "a class is a family such as 'cube(3)', a path, an array, a data frame, "
+            "or a list of bit strings, rows, sets or functions"
+        )
+    elif graph:
+        table = from_pairs(source, graph).without(drop_columns)
+        return table.as_class("graph", transpose=transpose)
     else:
-        raise InputError("a class is a family such as 'cube(3)', a path, or a list of bit strings")
+        return from_python(source, points, drop_columns).as_class("class", transpose=transpose)
+    if graph:
+        raise InputError(f"{loaded.name} is a class already; a graph is read from its edges")
     if not transpose and not drop_columns:
         return loaded
     return Table.of(loaded).without(drop_columns).as_class(loaded.name, transpose=transpose)

@@ -1,14 +1,24 @@
 """A table of bits, which may repeat rows, and the two ways to adjust it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 from verify.classes.hypothesis_class import (
     MAX_POINTS,
     SIZE_LIMITS,
     HypothesisClass,
+    within_limits,
 )
+from verify.display import counted
 from verify.errors import InputError, near_match
+
+Columns: TypeAlias = Sequence[int | str]
+
+
+def refuse_too_large(height: int, width: int) -> None:
+    if not within_limits(height, width):
+        raise InputError(f"the class is too large: {SIZE_LIMITS}")
 
 
 def columns_of(rows: Sequence[str], width: int) -> list[str]:
@@ -16,7 +26,7 @@ def columns_of(rows: Sequence[str], width: int) -> list[str]:
     return [cells[column::width] for column in range(width)]
 
 
-def find_columns(wanted: Sequence[int | str], names: Sequence[str], width: int) -> set[int]:
+def find_columns(wanted: Columns, names: Sequence[str], width: int) -> set[int]:
     """Positions, from 0, of columns given by name or by number from 1."""
     found = set()
     for column in wanted:
@@ -42,12 +52,14 @@ class Table:
     width: int
     row_names: Sequence[str]
     column_names: Sequence[str]
+    # Phrases that say how the table was read.
+    reading: tuple[str, ...] = ()
 
     @staticmethod
     def of(source: HypothesisClass) -> "Table":
         return Table(source.hypotheses, source.points, source.hypothesis_names, source.point_names)
 
-    def without(self, columns: Sequence[int | str]) -> "Table":
+    def without(self, columns: Columns) -> "Table":
         if not columns:
             return self
         names = self.column_names or [f"x{at}" for at in range(self.width)]
@@ -56,9 +68,16 @@ class Table:
         for at in sorted(dropped, reverse=True):
             rows = [row[:at] + row[at + 1 :] for row in rows]
         kept_names = [name for at, name in enumerate(names) if at not in dropped]
-        return Table(rows, len(kept_names), self.row_names, kept_names)
+        reading = (*self.reading, f"{counted(len(dropped), 'column')} dropped")
+        return Table(rows, len(kept_names), self.row_names, kept_names, reading)
 
     def as_class(self, name: str, *, transpose: bool) -> HypothesisClass:
+        built = self._oriented(name, transpose=transpose)
+        repeats = (self.width if transpose else len(self.rows)) - len(built.hypotheses)
+        merged = [f"{counted(repeats, 'repeat')} merged"] if repeats and self.reading else []
+        return replace(built, reading=", ".join([*self.reading, *merged]))
+
+    def _oriented(self, name: str, *, transpose: bool) -> HypothesisClass:
         if not transpose:
             return HypothesisClass.from_rows(
                 self.rows, name=name, point_names=self.column_names, hypothesis_names=self.row_names

@@ -1,0 +1,119 @@
+"""The Matrix Market format, as a list of coordinates or as a dense array."""
+
+import io
+from collections.abc import Iterator
+
+from verify.classes.cells import BINARY, SIGNS, Bits, Style, bad_cell
+from verify.classes.delimited import at_line
+from verify.classes.tables import Columns, Table, find_columns, refuse_too_large
+from verify.errors import InputError
+
+BANNER = "%%matrixmarket"
+_KINDS = (
+    (BANNER,),
+    ("matrix",),
+    ("coordinate", "array"),
+    ("pattern", "integer", "unsigned-integer", "real", "double"),
+    ("general", "symmetric"),
+)
+_Lines = Iterator[tuple[int, list[str]]]
+# The line, the row and column from 0, and the value.
+_Entries = Iterator[tuple[int, int, int, str]]
+
+
+def read_matrix(text: str, drop_columns: Columns) -> Table:
+    banner = text.lstrip()[:200].partition("\n")[0].casefold().split()
+    for word, known in zip([*banner, *[""] * len(_KINDS)], _KINDS, strict=False):
+        if word not in known:
+            cause = f"the Matrix Market banner has '{word}' where {' or '.join(known)} is needed"
+            raise InputError(cause, at_line(1))
+    sparse, symmetric = banner[2] == "coordinate", banner[4] == "symmetric"
+    lines = _data_lines(text)
+    line, sizes = next(lines, (1, []))
+    if len(sizes) != 2 + sparse or not all(size.isdecimal() and len(size) < 19 for size in sizes):
+        wanted = "rows, columns and entries" if sparse else "rows and columns"
+        raise InputError(f"expected the numbers of {wanted}", at_line(line))
+    height, width = int(sizes[0]), int(sizes[1])
+    refuse_too_large(height, width)
+    if symmetric and height != width:
+        raise InputError("a symmetric matrix must be square", at_line(line))
+    dropped = find_columns(drop_columns, (), width)
+    if sparse:
+        style, promised = BINARY, int(sizes[2])
+        entries = _coordinates(lines, height, width, pattern=banner[3] == "pattern")
+    else:
+        style = SIGNS if "\n-1" in text and "\n0" not in text else BINARY
+        promised = height * (height + 1) // 2 if symmetric else height * width
+        entries = _array(lines, height, width, symmetric=symmetric)
+    cells, count = _filled(entries, height, width, style, dropped, symmetric=symmetric)
+    if count != promised:
+        cause = f"this line promises {promised:,} entries, but there are {count:,}"
+        raise InputError(cause, at_line(line))
+    rows = [cells[row * width : (row + 1) * width] for row in range(height)]
+    reading = f"the Matrix Market format ({' '.join(banner[2:5])})"
+    return Table(rows, width, (), (), (reading,)).without(drop_columns)
+
+
+def _data_lines(text: str) -> _Lines:
+    for number, line in enumerate(io.StringIO(text), 1):
+        words = line.split()
+        if words and words[0][0] not in "%#":
+            yield number, words
+
+
+def _coordinates(lines: _Lines, height: int, width: int, *, pattern: bool) -> _Entries:
+    for line, words in lines:
+        try:
+            row, column, value = (*words, "1") if pattern else words
+            i, j = int(row), int(column)
+        except ValueError:
+            wanted = "a row and a column" if pattern else "a row, a column and a value"
+            raise InputError(f"expected {wanted}", at_line(line)) from None
+        if not (0 < i <= height and 0 < j <= width):
+            raise InputError(
+                f"row {row[:20]}, column {column[:20]} is outside the matrix, "
+                f"whose rows are 1 to {height:,} and columns 1 to {width:,}",
+                at_line(line),
+            )
+        yield line, i - 1, j - 1, value
+
+
+def _array(lines: _Lines, height: int, width: int, *, symmetric: bool) -> _Entries:
+    """Values run down the columns; a symmetric matrix gives only its lower triangle."""
+    row = column = 0
+    for line, words in lines:
+        if len(words) > 1:
+            raise InputError("expected one value a line, column after column", at_line(line))
+        if column == width or not height:
+            raise InputError("the matrix is full before this line", at_line(line))
+        yield line, row, column, words[0]
+        row += 1
+        if row == height:
+            column += 1
+            row = column if symmetric else 0
+
+
+def _filled(
+    entries: _Entries, height: int, width: int, style: Style, dropped: set[int], *, symmetric: bool
+) -> tuple[str, int]:
+    """The cells row by row, and the number of entries."""
+    bits = Bits(style)
+    cells = bytearray(height * width)
+    count = 0
+    for line, row, column, value in entries:
+        count += 1
+        if column in dropped and (row in dropped or not symmetric):
+            continue
+        try:
+            bit = ord(bits[value])
+        except KeyError:
+            cause = bad_cell(row + 1, column + 1, value, style, ("", ""))
+            raise InputError(cause, at_line(line)) from None
+        at = row * width + column
+        if cells[at] and cells[at] != bit:
+            cause = f"row {row + 1}, column {column + 1} was given another value before"
+            raise InputError(cause, at_line(line))
+        cells[at] = bit
+        if symmetric:
+            cells[column * width + row] = bit
+    return cells.replace(b"\0", b"0").decode(), count
