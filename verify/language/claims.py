@@ -14,6 +14,11 @@ class Variable:
     name: str
     integer: bool
     ends: tuple[Expr, Expr] | None = None  # The range of a sequence.
+    kind: str = "number"
+
+
+# Finite sets for some variables. Each set may depend on the variables before it.
+Choices = tuple[tuple[str, Expr], ...]
 
 
 @dataclass(frozen=True)
@@ -70,10 +75,43 @@ class Claim:
     links: tuple[Relation, ...]
     expected: str
     meanings: Mapping[str, Expr] = field(compare=False)  # Of its variables and `let` names.
+    domains: Choices = ()  # If there are any, the claim speaks of these cases alone.
+    tests: tuple[Choices, ...] = ()
+    repairs: tuple[str, ...] = ()
+    note: str = field(default="", compare=False)
 
     @property
     def uses(self) -> tuple[Use, ...]:
         return tuple(step for step in self.steps if isinstance(step, Use))
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    place: Place
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Remark:
+    """Why a numbered part of a paper has no claim."""
+
+    id: str
+    place: Place
+    note: str
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Numbers are plotted against its one variable. A class is drawn as a shattered tree."""
+
+    id: str
+    title: str
+    place: Place
+    variables: tuple[Variable, ...]
+    domains: Choices
+    drawn: tuple[tuple[Expr, str], ...]  # Each with its label.
+    note: str
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Reading the lines of one claim."""
+"""Reading the lines of one claim or figure."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -9,7 +9,9 @@ from verify.errors import InputError, Place, near_match
 from verify.language.claims import (
     VERDICTS,
     Cases,
+    Choices,
     Claim,
+    Figure,
     Have,
     Hint,
     Induction,
@@ -17,10 +19,14 @@ from verify.language.claims import (
     Use,
     Variable,
 )
-from verify.language.scope import Scope, find_name
-from verify.language.tree import Defined, Expr, Family, Item, Name, Relation, free_names
+from verify.language.kinds import general, kind_of
+from verify.language.printer import text
+from verify.language.scope import Scope, find_name, unquoted
+from verify.language.tree import Defined, Expr, Family, Item, Name, Object, Relation, free_names
 
 MAX_CASES = 12
+
+_IN_FIGURES = ("declare", "let", "note", "draw")
 
 
 @dataclass
@@ -37,13 +43,33 @@ class Draft:
     steps: list[Use | Hint] = field(default_factory=list)
     links: list[Relation] = field(default_factory=list)
     expected: str | None = None
+    domains: list[tuple[str, Expr]] = field(default_factory=list)
+    tests: list[tuple[Choices, Place]] = field(default_factory=list)
+    repairs: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    drawn: list[tuple[Expr, str]] = field(default_factory=list)
 
     def read(self, keyword: str, parts: list[Any], scope: Scope) -> None:
         start = scope.line.start
+        if keyword not in _IN_FIGURES if self.keyword == "figure" else keyword == "draw":
+            home = "figure" if keyword == "draw" else "claim"
+            raise InputError(f"'{keyword}' belongs under a '{home}' line", start)
         match keyword:
-            case "real" | "int":
-                for declared in parts[0].children:
-                    self._declare(declared.children, keyword == "int", scope)
+            case "declare":
+                domain = parts[2] and scope.domain(parts[2], general(parts[0]))
+                if domain:
+                    _check_order(domain, [name for name, _ in self.domains], start)
+                for declared in parts[1].children:
+                    self._declare(declared.children, str(parts[0]), domain, scope)
+            case "test":
+                self.tests.append((self._choices(parts, scope), start))
+            case "repairs":
+                self.repairs += map(str, parts)
+            case "note":
+                self.notes.append(unquoted(parts[0]))
+            case "draw":
+                value = scope.value(parts[0])
+                self.drawn.append((value, unquoted(parts[1]) or text(value)))
             case "let":
                 self._abbreviate(parts[0], parts[2], scope)
             case "given":
@@ -65,7 +91,7 @@ class Draft:
                 self.steps.append(Induction(self._counter(parts[0], scope), start))
             case "substitute":
                 value = self._abbreviate(parts[0], parts[2], scope)
-                if not free_names(value):
+                if kind_of(value) != "number" or not free_names(value):
                     raise InputError("a substitution needs a variable to replace", start)
                 self.steps.append(Substitution(str(parts[0]), value, start))
             case "show":
@@ -82,6 +108,11 @@ class Draft:
             raise InputError(cause, self.place)
         if assumed and (hints := [step for step in self.steps if not isinstance(step, Use)]):
             raise InputError("an assumption is not proved, so it takes no hints", hints[0].place)
+        for choices, place in self.tests:
+            if self.domains:
+                raise InputError("a claim over finite sets is its own test", place)
+            if missing := [v.name for v in self.variables if v.name not in dict(choices)]:
+                raise InputError(f"this test gives no values to {', '.join(missing)}", place)
         return Claim(
             self.id,
             self.title,
@@ -91,27 +122,61 @@ class Draft:
             tuple(self.givens),
             tuple(self.steps),
             tuple(self.links),
-            self.expected or ("assumed" if assumed else "proved"),
+            self.expected or ("assumed" if assumed else "checked" if self.domains else "proved"),
             self.names,
+            tuple(self.domains),
+            tuple(choices for choices, _ in self.tests),
+            tuple(self.repairs),
+            " ".join(self.notes),
         )
+
+    def figure(self) -> Figure:
+        kinds = {kind_of(value) for value, _ in self.drawn}
+        ranging = [v.kind for v in self.variables if v.name in dict(self.domains)]
+        is_plot = kinds == {"number"} and ranging == ["number"] == [v.kind for v in self.variables]
+        if not is_plot and not (kinds == {"class"} and not self.variables):
+            cause = "a figure draws classes, or numbers against one variable with a finite range"
+            raise InputError(cause, self.place)
+        variables, domains, drawn = tuple(self.variables), tuple(self.domains), tuple(self.drawn)
+        note = " ".join(self.notes)
+        return Figure(self.id, self.title, self.place, variables, domains, drawn, note)
+
+    def _choices(self, parts: list[Any], scope: Scope) -> Choices:
+        variables = {v.name: v for v in self.variables if not v.ends}
+        choices: dict[str, Expr] = {}
+        for token, parsed in (choice.children for choice in parts):
+            place = scope.line.place(token)
+            if (name := find_name(token, variables)) is None:
+                cause = f"'{token[:40]}' is not a variable that can be given values"
+                raise InputError(cause + near_match(token, variables), place)
+            if name in choices:
+                raise InputError(f"'{name}' is given values twice", place)
+            domain = scope.domain(parsed, variables[name].kind)
+            _check_order(domain, list(choices), place)
+            choices[name] = domain
+        return tuple(choices.items())
 
     def _unused(self, token: Token, scope: Scope) -> str:
         if token in self.names:
             raise InputError(f"duplicate name '{token}' in this claim", scope.line.place(token))
         return scope.new_name(token)
 
-    def _declare(self, parts: list[Any], integer: bool, scope: Scope) -> None:
-        name = self._unused(parts[0], scope)
+    def _declare(self, parts: list[Any], word: str, domain: Expr | None, scope: Scope) -> None:
+        name, kind, integer = self._unused(parts[0], scope), general(word), word == "int"
         if parts[1] is None:
-            self.names[name] = Name(name)
-            self.variables.append(Variable(name, integer))
+            self.names[name] = Name(name) if kind == "number" else Object(name, kind)
+            self.variables.append(Variable(name, integer, kind=kind))
+            self.domains += [(name, domain)] if domain else []
             return
+        if domain or kind != "number":
+            cause = "a sequence holds numbers, and takes no 'in'"
+            raise InputError(cause, scope.line.place(parts[0]))
         start, stop = map(scope.expression, parts[1:])
         self.names[name] = Family(Item(name, Name("#"), start, stop, integer), "#")
         self.variables.append(Variable(name, integer, (start, stop)))
 
     def _abbreviate(self, token: Token, parsed: Any, scope: Scope) -> Expr:
-        name, value = self._unused(token, scope), scope.expression(parsed)
+        name, value = self._unused(token, scope), scope.value(parsed)
         self.names[name] = Defined(name, (), value)
         return value
 
@@ -129,6 +194,11 @@ class Draft:
         if self.expected is not None:
             raise InputError(f"'{self.id}' already has an 'expect' line", place)
         self.expected = str(verdict)
+
+
+def _check_order(domain: Expr, earlier: list[str], place: Place) -> None:
+    if loose := sorted(free_names(domain) - set(earlier)):
+        raise InputError(f"this set depends on '{loose[0]}', which has no finite set yet", place)
 
 
 def _links(chains: list[Any], over: Any, scope: Scope) -> list[Relation]:
@@ -156,5 +226,5 @@ def _use(claim: Token, bindings: Any, over: Any, scope: Scope) -> Use:
             values[str(name)] = Family(inner.expression(value), index)
         else:
             whole = scope.sequence(value.children[0]) if value.data == "name" else None
-            values[str(name)] = whole or scope.expression(value)
+            values[str(name)] = whole or scope.value(value)
     return Use(str(claim), tuple(values.items()), scope.line.place(claim), span)

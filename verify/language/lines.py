@@ -10,18 +10,21 @@ from lark import Lark, Token, Tree
 from lark.exceptions import UnexpectedCharacters, UnexpectedToken
 
 from verify.errors import InputError, Place, near_match
+from verify.language.vocabulary import DECLARED_KINDS
 
 KEYWORDS = (
     *("import", "log", "define", "claim", "assume"),
     *("real", "int", "let", "given", "use", "show", "expect"),
     *("have", "cases", "induction", "substitute"),
+    *(*DECLARED_KINDS, "test"),
+    *("section", "remark", "note", "repairs", "figure", "draw"),
 )
 MAX_BRACKETS = 100
 MAX_STATEMENT_LENGTH = 50_000
 
 _STRING = r'"(?:[^"\\\n]|\\.)*"|“[^”\n]*”'
 _STRING_OR_COMMENT = re.compile(rf"({_STRING})|#.*")
-_STRING_OR_BRACKET = re.compile(rf"{_STRING}|[()\[\]]")
+_STRING_OR_BRACKET = re.compile(rf"{_STRING}|[()\[\]{{}}]")
 _FIRST_WORD = re.compile(r"[\s\u200b\ufeff]*(\w*)")
 _OPERATORS = tuple("+-−–*·×⋅/^=<>≤≥≠⩽⩾,")
 
@@ -74,7 +77,7 @@ def split_statements(source: str, file: str) -> Iterator[Line]:
                 yield Line("\n".join(rows).rstrip(), file, first)
             rows, first, open_brackets = [row], number, 0
         bare = re.sub(_STRING, '""', row)
-        open_brackets += sum(map(bare.count, "([")) - sum(map(bare.count, ")]"))
+        open_brackets += sum(map(bare.count, "([{")) - sum(map(bare.count, ")]}"))
         unfinished = open_brackets > 0 or row.endswith(_OPERATORS) or (keyword and not rest)
     if rows:
         yield Line("\n".join(rows).rstrip(), file, first)
@@ -107,12 +110,12 @@ def parse(line: Line, start: str = "statement") -> Tree[Token]:
 def _check_brackets(line: Line) -> None:
     opened: list[int] = []
     for match in _STRING_OR_BRACKET.finditer(line.text):
-        if match[0] in ("(", "["):
+        if match[0] in ("(", "[", "{"):
             opened.append(match.start())
             if len(opened) > MAX_BRACKETS:
                 cause = f"brackets are nested deeper than the limit of {MAX_BRACKETS}"
                 raise InputError(cause, line.place_at(match.start()))
-        elif match[0] in (")", "]"):
+        elif match[0] in (")", "]", "}"):
             if not opened:
                 raise InputError(f"this '{match[0]}' closes nothing", line.place_at(match.start()))
             opened.pop()
@@ -125,7 +128,6 @@ _CHARACTER_ADVICE = {
     "!": "write factorial(n) for n!, and != for 'is not'",
     "√": "write sqrt(x)",
     "\\": "write names without a backslash",
-    "{": "use round brackets",
     '"': "a string ends with a second quotation mark on the same line",
     ";": "put each statement on a line of its own",
     **dict.fromkeys("²³¹⁰⁴⁵⁶⁷⁸⁹", "write a power as x^2"),
@@ -142,9 +144,13 @@ def _stray_character(line: Line, offset: int) -> InputError:
 def _misplaced_token(line: Line, error: UnexpectedToken) -> InputError:
     token, wanted = error.token, set(error.accepts or error.expected)
     ended = token.type == "$END"
-    if "_DOTS" in wanted and "RELATION" not in wanted:
+    if token == "{":
+        need = "braces hold a finite set, after 'in'; use round brackets here"
+    elif "_DOTS" in wanted and not wanted & {"RELATION", "$END"}:
         need = "write a range as 1..n"
-    elif "_IN" in wanted or token in ("forall", "all"):
+    elif "_IN" in wanted and line.text.split()[0] == "test":
+        need = "write 'test x in SET', as in 'test k in 1..5, eta in {1/2, 1}'"
+    elif ("_IN" in wanted and "$END" not in wanted) or token in ("forall", "all"):
         need = "write 'for i in 1..n' at the end of the line"
     elif token == "for" and "_FOR" not in wanted and "$END" in wanted:
         need = "one 'for' may end a given, have, use or show line"
@@ -154,8 +160,6 @@ def _misplaced_token(line: Line, error: UnexpectedToken) -> InputError:
         need = "an operator is missing before it (write 2*x for 2x)"
     elif "NUMBER" in wanted and "LPAR" in wanted:
         need = "an expression should come here"
-    elif "RELATION" in wanted and "$END" not in wanted:
-        need = "a relation such as <= should come here"
     elif token == "," and "RSQB" in wanted:
         need = "a sequence takes one index"
     elif token == "," and "$END" in wanted and re.search(r"\bfor\b", line.text):

@@ -1,8 +1,11 @@
 """Expressions back into the text of the proof language."""
 
+from fractions import Fraction
+
 from verify.exact.rationals import fraction_text
 from verify.language.tree import (
     Add,
+    Apply,
     Binary,
     Call,
     Constant,
@@ -15,7 +18,9 @@ from verify.language.tree import (
     Num,
     Relation,
     Sum,
+    Text,
 )
+from verify.language.vocabulary import BRACKETS
 
 SUM, PRODUCT, NEGATION, POWER, ATOM = range(5)
 
@@ -40,6 +45,10 @@ def text(expr: Expr) -> str:
             return spelling or fraction_text(value)
         case Name(name) | Constant(name) | Defined(name, ()):
             return name
+        case Text(value):
+            return '"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"'
+        case Apply():
+            return _applied(expr)
         case Neg(operand):
             return "-" + _within(operand, POWER if isinstance(operand, Neg) else PRODUCT)
         case Add(terms):
@@ -60,14 +69,33 @@ def text(expr: Expr) -> str:
 
 
 def relation_text(relation: Relation) -> str:
-    line = f"{text(relation.left)} {relation.operator} {text(relation.right)}"
+    line = text(relation.left)
+    if not is_assertion(relation):
+        line += f" {relation.operator} {text(relation.right)}"
     if span := relation.span:
         line += f" for {span.index} in {text(span.start)}..{text(span.stop)}"
     return line
 
 
+def is_assertion(relation: Relation) -> bool:
+    """Whether it says only that a truth holds."""
+    truth = isinstance(relation.left, Apply) and relation.left.kind == "truth"
+    return truth and relation.operator == "=" and relation.right == Num(Fraction(1))
+
+
 def shorten(line: str, width: int = 200) -> str:
     return line if len(line) <= width else line[: width - 1] + "…"
+
+
+def _applied(expr: Apply) -> str:
+    parts = list(map(text, expr.arguments))
+    if expr.name == "range":
+        return "..".join(parts)
+    if expr.name == "list":
+        return "{" + ", ".join(parts) + "}"
+    if expr.name in BRACKETS.values():
+        return f"{parts[0]}[{parts[1]}]"
+    return f"{expr.name}({', '.join(parts)})" if parts else expr.name
 
 
 def _signed(term: Expr) -> str:

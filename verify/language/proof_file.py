@@ -1,6 +1,5 @@
 """Reading the statements of one `.proof` file into claims and definitions."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -8,19 +7,23 @@ from typing import Any
 from lark import Token
 
 from verify.errors import InputError, Place
-from verify.language.claims import Claim, Definition
+from verify.language.claims import Claim, Definition, Figure, Remark, Section
 from verify.language.draft import Draft
 from verify.language.lines import Line, parse, split_statements
-from verify.language.scope import Scope
+from verify.language.scope import Scope, unquoted
 from verify.language.tree import Name
 
 
 @dataclass
 class ProofFile:
-    claims: list[Claim] = field(default_factory=list)
+    entries: list[Claim | Section | Remark | Figure] = field(default_factory=list)
     # These two include what its imports bring.
     definitions: dict[str, Definition] = field(default_factory=dict)
     visible: dict[str, Claim] = field(default_factory=dict)
+
+    @property
+    def claims(self) -> list[Claim]:
+        return [entry for entry in self.entries if isinstance(entry, Claim)]
 
 
 Importer = Callable[[str, Place], ProofFile]
@@ -30,12 +33,8 @@ def read_proof(source: str, file: str, importer: Importer) -> ProofFile:
     reader = _Reader(importer)
     for line in split_statements(source, file):
         reader.read(line)
-    reader.finish_claim()
+    reader.finish_draft()
     return reader.result
-
-
-def _unquoted(token: Token | None) -> str:
-    return re.sub(r'\\(["\\])', r"\1", token[1:-1]) if token else ""
 
 
 class _Reader:
@@ -52,26 +51,40 @@ class _Reader:
         scope = Scope(line, self.result.definitions, log=self.log)
         match keyword:
             case "import":
-                self._import(self.importer(_unquoted(parts[0]), line.start), line.start)
+                self._import(self.importer(unquoted(parts[0]), line.start), line.start)
             case "log":
                 if parts[0] not in ("2", "e"):
                     raise InputError("the base of log is 2 or e", line.place(parts[0]))
                 self.log = "log2" if parts[0] == "2" else "ln"
             case "define":
                 self._define(scope, parts[0], parts[1].children if parts[1] else [], parts[3])
-            case "claim" | "assume":
-                self.finish_claim()
-                self.draft = Draft(str(parts[0]), _unquoted(parts[1]), line.start, keyword)
+            case "section":
+                self.finish_draft()
+                self.result.entries.append(Section(unquoted(parts[0]), line.start))
+            case "remark":
+                self.finish_draft()
+                self.result.entries.append(Remark(str(parts[0]), line.start, unquoted(parts[1])))
+            case "note" if self.draft is None and self.result.entries:
+                last = self.result.entries.pop()
+                note = f"{last.note} {unquoted(parts[0])}".strip()
+                self.result.entries.append(replace(last, note=note))
+            case "claim" | "assume" | "figure":
+                self.finish_draft()
+                self.draft = Draft(str(parts[0]), unquoted(parts[1]), line.start, keyword)
             case _ if self.draft is None:
-                raise InputError(f"'{keyword}' belongs under a 'claim' line", line.start)
+                word = parts[0] if keyword == "declare" else keyword
+                raise InputError(f"'{word}' belongs under a 'claim' line", line.start)
             case _:
                 self.draft.read(keyword, parts, replace(scope, names=self.draft.names))
 
-    def finish_claim(self) -> None:
-        if self.draft is not None:
-            claim = self.draft.finished()
+    def finish_draft(self) -> None:
+        draft, self.draft = self.draft, None
+        if draft and draft.keyword == "figure":
+            self.result.entries.append(draft.figure())
+        elif draft:
+            claim = draft.finished()
             self._add(self.result.visible, claim.id, claim, "claim", claim.place)
-            self.result.claims.append(claim)
+            self.result.entries.append(claim)
 
     def _import(self, other: ProofFile, place: Place) -> None:
         for name, definition in other.definitions.items():
@@ -86,7 +99,7 @@ class _Reader:
                 raise InputError(f"the parameter '{token}' is repeated", scope.line.place(token))
         inner = replace(scope, names={parameter: Name(parameter) for parameter in parameters})
         place = scope.line.start
-        definition = Definition(scope.new_name(name), parameters, inner.expression(body), place)
+        definition = Definition(scope.new_name(name), parameters, inner.template(body), place)
         self._add(self.result.definitions, definition.name, definition, "definition", place)
 
     @staticmethod

@@ -1,5 +1,7 @@
 """Turning parsed text into the syntax tree: names are resolved and definitions expanded."""
 
+import os
+import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -11,8 +13,10 @@ from verify.errors import InputError, Place, near_match
 from verify.exact.rationals import parse_rational
 from verify.language import tree
 from verify.language.claims import Definition
+from verify.language.kinds import applied, check_kind, is_truth, kind_of
 from verify.language.lines import Line
 from verify.language.tree import CONSTANTS, FUNCTIONS, INFINITY, Expr, Name, Relation
+from verify.language.vocabulary import BRACKETS, WORDS
 
 MAX_NODES = 20_000
 MAX_DEPTH = 120
@@ -43,6 +47,10 @@ def find_name(name: str, known: Iterable[str]) -> str | None:
     return next((other for other in names if spelled_out(other) == spelled_out(name)), None)
 
 
+def unquoted(token: Token | None) -> str:
+    return re.sub(r'\\(["\\])', r"\1", token[1:-1]) if token else ""
+
+
 def check_size(expr: Expr, place: Place) -> None:
     """Refuse a tree that is too large once its definitions are written out."""
     pending, count = [(expr, 1)], 0
@@ -71,10 +79,32 @@ class Scope:
     log: str | None = None
 
     def expression(self, parsed: Parsed) -> Expr:
+        return self._of_kind(self.template(parsed), "number")
+
+    def value(self, parsed: Parsed) -> Expr:
+        """A number or an object."""
+        expr = self.template(parsed)
+        return self._of_kind(expr, kind_of(expr))
+
+    def template(self, parsed: Parsed) -> Expr:
+        """The body of a definition, whose kinds are known only where it is used."""
         return self._finished(self._read(parsed, 0))
+
+    def domain(self, parsed: Parsed, kind: str) -> Expr:
+        parts = tuple(self.template(cast(Parsed, part)) for part in parsed.children)
+        if parsed.data == "named_set":
+            return self._of_kind(parts[0], f"set of {kind}")
+        held = "number" if parsed.data == "range" else kind
+        written = tree.Apply(str(parsed.data), parts, f"set of {held}", place=self.line.start)
+        return self._of_kind(written, f"set of {kind}")
 
     def chain(self, parsed: Parsed) -> tuple[Relation, ...]:
         sides = [self._side(cast(Parsed, side)) for side in parsed.children[::2]]
+        if len(sides) == 1:
+            if not is_truth(sides[0]):
+                cause = "syntax error at the end: a relation such as <= should come here"
+                raise InputError(cause, self.line.place_at(len(self.line.text)))
+            return (Relation("=", sides[0], tree.number(1), sides[0].place),)
         links = []
         for left, sign, right in zip(sides, parsed.children[1::2], sides[1:], strict=False):
             place = self.line.place(cast(Token, sign))
@@ -110,7 +140,13 @@ class Scope:
 
     def _side(self, parsed: Parsed) -> Expr:
         side = self._read(parsed, 0)
-        return side if side in (INFINITY, tree.Neg(INFINITY)) else self._finished(side)
+        if side in (INFINITY, tree.Neg(INFINITY)):
+            return side
+        return self._of_kind(self._finished(side), "number")
+
+    def _of_kind(self, expr: Expr, kind: str) -> Expr:
+        check_kind(expr, kind, self.line.start)
+        return expr
 
     def _finished(self, expr: Expr) -> Expr:
         check_size(expr, self.line.start)
@@ -126,7 +162,12 @@ class Scope:
             raise _too_large(self.line.start, too_deep=True)
         tokens = [part for part in parsed.children if isinstance(part, Token)]
         trees = [part for part in parsed.children if isinstance(part, Tree)]
+        if parsed.data == "item" and not tokens:
+            whole, position = (self._read(part, depth + 1) for part in trees)
+            return self._bracket(whole, position, whole.place or self.line.start)
         place = self.line.place(tokens[0])
+        if parsed.data == "text":
+            return tree.Text(unquoted(tokens[0]), os.path.dirname(place.file), place=place)
         if parsed.data == "number":
             return self._number(tokens[0], place)
         if parsed.data == "name":
@@ -163,9 +204,16 @@ class Scope:
     def _item(self, token: Token, position: Expr, place: Place) -> Expr:
         if family := self.sequence(token):
             return replace(tree.item_of(family, position), place=place)
+        if (name := find_name(token, self.names)) and kind_of(self.names[name]) != "number":
+            return self._bracket(self.names[name], position, place)
         advice = near_match(token, filter(self.sequence, self.names))
         advice = advice or f"; a claim declares one with 'real {token[:40]}[1..n]'"
         raise InputError(f"'{token[:40]}' is not a sequence{advice}", place)
+
+    def _bracket(self, whole: Expr, position: Expr, place: Place) -> Expr:
+        if (word := BRACKETS.get(kind_of(whole))) is None:
+            raise InputError("square brackets follow a sequence, law, vote or hypothesis", place)
+        return applied(WORDS[word], (whole, position), place)
 
     def _name(self, token: Token, place: Place) -> Expr:
         if self.sequence(token):
@@ -174,7 +222,8 @@ class Scope:
             return replace(self.names[name], place=place)
         if (symbol := _SYMBOLS.get(token, str(token))) in CONSTANTS:
             return tree.Constant(symbol, place=place)
-        if token in RESERVED or find_name(token, self.definitions):
+        constant = token in WORDS and not WORDS[token].parameters
+        if constant or token in RESERVED or find_name(token, self.definitions):
             return self._call(token, (), place)
         advice = near_match(token, [*self.names, *self.definitions, *CONSTANTS])
         if not advice and len(token) > 1 and all(char in self.names for char in token):
@@ -201,7 +250,9 @@ class Scope:
         if find_name(name, [*self.names, *CONSTANTS]):
             raise InputError(f"'{name}' is not a function; for a product write {name}*(…)", place)
         if (known := find_name(name, self.definitions)) is None:
-            advice = near_match(name, [*FUNCTIONS, "sum", "limit", *self.definitions])
+            if name in WORDS:
+                return applied(WORDS[name], arguments, place)
+            advice = near_match(name, [*FUNCTIONS, "sum", "limit", *self.definitions, *WORDS])
             raise InputError(f"there is no function '{name[:40]}'{advice}", place)
         definition = self.definitions[known]
         count = len(definition.parameters)

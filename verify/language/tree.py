@@ -38,6 +38,28 @@ class Name(Expr):
 
 
 @dataclass(frozen=True)
+class Object(Name):
+    """A variable that stands for a class, a law or the like."""
+
+    kind: str
+
+
+@dataclass(frozen=True)
+class Text(Expr):
+    value: str
+    folder: str  # Where it starts, if it is a path.
+
+
+@dataclass(frozen=True)
+class Apply(Expr):
+    """A word of the vocabulary on its arguments, or a finite set. `kind` is that of its value."""
+
+    name: str
+    arguments: tuple[Expr, ...]
+    kind: str
+
+
+@dataclass(frozen=True)
 class Constant(Expr):
     name: str
 
@@ -141,7 +163,7 @@ def children(expr: Expr) -> tuple[Expr, ...]:
     match expr:
         case Neg(part) | Defined(body=part) | Limit(body=part) | Family(body=part):
             return (part,)
-        case Add(parts) | Call(arguments=parts):
+        case Add(parts) | Call(arguments=parts) | Apply(arguments=parts):
             return parts
         case Binary(_, left, right):
             return (left, right)
@@ -168,7 +190,7 @@ def map_children(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
             return replace(expr, terms=tuple(map(change, terms)))
         case Binary(_, left, right):
             return replace(expr, left=change(left), right=change(right))
-        case Call(_, arguments):
+        case Call(_, arguments) | Apply(_, arguments):
             return replace(expr, arguments=tuple(map(change, arguments)))
         case Defined(_, arguments, body):
             return replace(expr, arguments=tuple(map(change, arguments)), body=change(body))
@@ -179,6 +201,16 @@ def map_children(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
         case Item(_, position, start, stop):
             return replace(expr, position=change(position), start=change(start), stop=change(stop))
     return expr
+
+
+def written_out(expr: Expr) -> Expr:
+    """With each definition replaced by what it means."""
+    return written_out(expr.body) if isinstance(expr, Defined) else map_children(expr, written_out)
+
+
+def parts_of(relation: Relation) -> tuple[Expr, ...]:
+    ends = (relation.span.start, relation.span.stop) if relation.span else ()
+    return (*ends, relation.left, relation.right)
 
 
 def free_names(expr: Expr) -> set[str]:
