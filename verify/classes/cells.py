@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 # Spreadsheets and numpy write 1 as 1.0, 1,0 or 1.000e+00.
 _NUMBER = re.compile(r"([+-]?)([01])(?:[.,]0*(?<![,]))?(?:e[+-]?0+)?")
 _TICKS = frozenset("×✓✔✗✘")
 # A cell like this is a damaged value. Taking it for a name would silently lose a row or column.
-_NOT_NAMES = frozenset({"na", "n/a", "#n/a", "<na>", "nan", "null", "none", "?", "true", "false"})
+_NOT_NAMES = frozenset({"na", "n/a", "<na>", "nan", "null", "none", "?", "true", "false"})
+_NOT_A_WORD = re.compile(r"[-+.,\d]*|[-+.,\d]+e[-+]?\d+|#n/a|#[a-z/0]+[!?]")
 
 
 def token(cell: str) -> str:
@@ -67,7 +68,12 @@ def is_value(cell: str) -> bool:
 
 
 def is_word(cell: str) -> bool:
-    return token(cell) not in _NOT_NAMES | {"0", "1", "-1"} and bool(cell.strip("+-.,0123456789"))
+    word = token(cell)
+    return word not in _NOT_NAMES and not _NOT_A_WORD.fullmatch(word)
+
+
+def in_one_style(cells: Collection[str]) -> bool:
+    return any(all(map(style.holds, cells)) for style in _STYLES)
 
 
 def likeliest_style(sample: Iterable[str], everywhere: Iterable[str]) -> Style:
@@ -76,7 +82,7 @@ def likeliest_style(sample: Iterable[str], everywhere: Iterable[str]) -> Style:
     for cell, count in Counter(sample).items():
         counts[token(cell)] += count
     seen = {token(cell) for cell in everywhere if len(cell) < 40}
-    has_zeros = counts["0"] or counts["-1"] or counts["false"]
+    has_zeros = not seen.isdisjoint({"0", "-1", "false"})
 
     def fit(style: Style) -> tuple[bool, int, int]:
         ones = any(bit == "1" and word in seen for word, bit in style.bits.items())
@@ -85,7 +91,7 @@ def likeliest_style(sample: Iterable[str], everywhere: Iterable[str]) -> Style:
         return possible, covered, len(seen.intersection(style.bits) - {""})
 
     best = max(_STYLES, key=fit)
-    return best if any(fit(best)[1:]) else BINARY
+    return best if fit(best)[1] else BINARY
 
 
 class Bits(dict[str, str]):

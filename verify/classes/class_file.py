@@ -8,7 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from verify.classes.burmeister import read_context
-from verify.classes.graphs import from_adjacency, read_edges
+from verify.classes.edge_list import read_edges
+from verify.classes.graphs import from_adjacency
 from verify.classes.hypothesis_class import HypothesisClass
 from verify.classes.matrix_market import BANNER, read_matrix
 from verify.classes.table_file import GRAPH_HINT, read_table

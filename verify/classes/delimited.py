@@ -12,7 +12,7 @@ from verify.errors import InputError, Place
 COMMENT_MARKS = ("#", "%", "//")
 _SEPARATORS = ",;\t| "
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
-_COMMENT = re.compile(r'"?(#+|%+|//)( |$)')
+_COMMENT = re.compile(r'"?(#+|%+|//)( |$)|```')
 _REMARK = re.compile(r'(?<=\d)[ \t]+# [^"]*$')
 # Room for titles, headers and comments in a file that is otherwise at the limit.
 _SPARE = 1000
@@ -52,6 +52,10 @@ def at_line(line: int) -> Place:
     return Place("", line)
 
 
+def ambiguous(what: str, readings: str, remedy: str, line: int) -> InputError:
+    return InputError(f"{what} is ambiguous: it may be {readings}; {remedy}", at_line(line))
+
+
 def split_rows(text: str, separator: str | None = None) -> Sheet:
     """The rows that are neither blank nor comments."""
     if text.count("\n") > MAX_HYPOTHESES + _SPARE:
@@ -65,7 +69,7 @@ def split_rows(text: str, separator: str | None = None) -> Sheet:
     for line, raw in _records(lines, separator):
         cells = tuple(map(trimmed.__getitem__, raw))
         if not any(cells):
-            hollow_lines += [line] * (len(cells) > 1)
+            hollow_lines += [line] * bool(cells)
         elif not cells[0].startswith(COMMENT_MARKS) or _may_be_row(cells, separator):
             rows.append(Row(line, cells))
     if not rows:
@@ -82,7 +86,7 @@ def _uncommented(line: str) -> str:
 
 def _may_be_row(cells: Sequence[str], separator: str) -> bool:
     """With no space after it, a `#` may begin a header or a row's name."""
-    return is_value(cells[-1]) if separator == " " else any(cells[1:])
+    return is_value(cells[-1]) if separator == " " else len(cells) > 1
 
 
 def _records(lines: Sequence[str], separator: str) -> Iterator[tuple[int, list[str]]]:
@@ -112,12 +116,11 @@ def _likeliest_separator(lines: Sequence[str]) -> str:
     filled = [line for line in lines if line.strip(_SEPARATORS)]
     sample = [re.sub(r'"([^"]*)"', _quoted, line[:2000]) for line in filled[-20:]]
 
-    def fit(mark: str) -> tuple[int, int]:
+    def fit(mark: str) -> tuple[int, int, int]:
         cells = [cell for line in sample for cell in line.split(None if mark == " " else mark)]
         values = sum(map(is_value, cells))
-        if not values:
-            return 0, sum(mark in line for line in sample)
-        return values, values - sum(bool(cell.strip()) for cell in cells)
+        others = sum(bool(cell.strip()) for cell in cells) - values
+        return values, sum(mark in line for line in sample), -others if values else 0
 
     best = max(_SEPARATORS, key=fit)
     return "\t" if best == " " and _is_tabbed(sample[-2:]) else best

@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeGuard
 
 from verify.errors import InputError
 from verify.files import read_text
@@ -20,7 +20,7 @@ _BUILT_IN = re.compile(r"\s*(real[-_]thresholds|flats\s*(\(.*)?)\s*")
 _FLATS = re.compile(r"flats\s*\(\s*([0-9]{1,9})\s*,\s*([0-9]{1,9})\s*\)")
 
 
-def is_formula_source(source: object) -> bool:
+def is_formula_source(source: object) -> TypeGuard[str | os.PathLike[str]]:
     if not isinstance(source, str | os.PathLike):
         return False
     return _is_built_in(source) or os.fsdecode(source).lower().endswith(".class")

@@ -1,20 +1,13 @@
 """The neighbourhoods of an undirected graph, as a class on its vertices."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from verify.classes.delimited import COMMENT_MARKS, Row, at_line, split_rows
+from verify.classes.python_sources import from_python
 from verify.classes.tables import Table, refuse_too_large
 from verify.display import counted
 from verify.errors import InputError
-
-_END = re.compile(
-    r"source|target|from|to|src|dst|head|tail|(node|vertex)[ _]?[12ab]|(from|to)node(id)?",
-    re.IGNORECASE,
-)
-_WEIGHT = re.compile(r"[+-]?(\d+[.,]?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
-_DIMACS = re.compile(r"^p +(?:edges?|col) +(\d{1,18}) +\d+ *$", re.MULTILINE)
 
 
 def neighbourhoods(
@@ -63,7 +56,24 @@ def from_adjacency(matrix: Table, graph: str) -> Table:
     return neighbourhoods(edges, graph, matrix.reading)
 
 
-def from_pairs(pairs: Iterable[Any], graph: str) -> Table:
+def from_object(source: Any, graph: str) -> Table:
+    """From pairs, a mapping to neighbours, a networkx graph or an adjacency matrix."""
+    source = getattr(source, "adj", source) if not hasattr(source, "shape") else source
+    if isinstance(source, Mapping):
+        pairs: list[Any] = [(vertex,) for vertex in source]
+        for vertex, others in source.items():
+            if isinstance(others, str) or not isinstance(others, Iterable):
+                raise InputError(f"the neighbours of {vertex!r:.40} must be a list or a set")
+            pairs += [(vertex, other) for other in others]
+        return _from_pairs(pairs, graph)
+    if getattr(source, "ndim", 1) == 2 and source.shape[1] != 2:
+        return from_adjacency(from_python(source, None, ()), graph)
+    if getattr(source, "shape", None) == (2, 2):
+        raise InputError("a 2 by 2 array is ambiguous: give the edges as a list of pairs")
+    return _from_pairs(source.to_numpy() if hasattr(source, "columns") else source, graph)
+
+
+def _from_pairs(pairs: Iterable[Any], graph: str) -> Table:
     edges = []
     for number, pair in enumerate(pairs, 1):
         ends = list(pair) if isinstance(pair, Iterable) and not isinstance(pair, str) else []
@@ -71,84 +81,3 @@ def from_pairs(pairs: Iterable[Any], graph: str) -> Table:
             raise InputError(f"edge {number}, {pair!r:.40}, is not a pair of vertices")
         edges.append([str(end) for end in ends])
     return neighbourhoods(edges, graph)
-
-
-def read_edges(text: str, graph: str) -> Table:
-    if declared := _DIMACS.search(text):
-        return neighbourhoods(_dimacs_edges(text, int(declared[1])), graph, ["the DIMACS format"])
-    rows = split_rows(text, _separator(text)).rows
-    rows = [row for row in rows if not row.cells[0].startswith(COMMENT_MARKS)]
-    start = _first_edge(rows)
-    reading = [f"edges from line {rows[start].line}"] if 0 < start < len(rows) else []
-    header = rows[start - 1].cells if start else None
-    rows = [row for row in rows[start:] if row.cells != header]
-    if not rows:
-        raise InputError("the file lists no edges")
-    _refuse_counts(rows)
-    widest = max(row.used for row in rows)
-    edges = [_edge(row, widest) for row in rows]
-    return neighbourhoods(edges, graph, reading + ["weights ignored"] * (widest > 2))
-
-
-def _separator(text: str) -> str:
-    lines = [line.strip() for line in text[-20_000:].split("\n")]
-    sample = [line for line in lines if line and not line.startswith(COMMENT_MARKS)][-20:]
-    sample = [re.sub(r'"[^"]*"|\{.*\}', "name", line) for line in sample]
-    marks = [mark for mark in "\t;,|" if 2 * sum(mark in line for line in sample) > len(sample)]
-    return marks[0] if marks else " "
-
-
-def _first_edge(rows: Sequence[Row]) -> int:
-    """Skip a header with usual titles, or any words above vertices that are all numbers."""
-    for at, row in enumerate(rows[:20]):
-        if row.used > 1 and all(map(_END.fullmatch, row.cells[:2])):
-            return at + 1
-    numbered = [all(cell.isdecimal() for cell in row.cells[:2] if cell) for row in rows]
-    start = numbered.index(True) if True in numbered else 0
-    wordy = not any(row.cells[0].isdecimal() for row in rows[:start])
-    return start if wordy and all(numbered[start:]) else 0
-
-
-def _refuse_counts(rows: Sequence[Row]) -> None:
-    """Some programs begin the file with the numbers of vertices and edges."""
-    first, rest = rows[0].cells[: rows[0].used], rows[1:]
-    if len(first) != 2 or first[1] != str(len(rest)) or not first[0].isdecimal():
-        return
-    vertices = {cell for row in rest for cell in row.cells[:2] if cell}
-    if not rest or not all(v.isdecimal() and len(v) < 19 for v in [first[0], *vertices]):
-        return
-    if int(first[0]) >= max(map(int, vertices)) + ("0" in vertices):
-        raise InputError(
-            "this line is ambiguous: it may be an edge, or count the vertices and edges; "
-            "delete it if it counts them, or else move it down",
-            at_line(rows[0].line),
-        )
-
-
-def _edge(row: Row, widest: int) -> Sequence[str]:
-    ends, extra = row.cells[: min(2, row.used)], row.cells[2 : row.used]
-    if not all(ends):
-        raise InputError("this edge lacks its first vertex", at_line(row.line))
-    if len(ends) == 1 or widest == 2 or (extra and extra[0].startswith("{")):
-        return ends
-    if len(extra) > 1 or (extra and not _WEIGHT.fullmatch(extra[0])):
-        raise InputError("an edge is two vertices and at most a weight", at_line(row.line))
-    if not extra:
-        raise InputError("this edge has no weight, but others have a third cell", at_line(row.line))
-    if not float(extra[0].replace(",", ".")):
-        cause = "a weight of 0 is ambiguous: delete the line if it is no edge, or else the weights"
-        raise InputError(cause, at_line(row.line))
-    return ends
-
-
-def _dimacs_edges(text: str, order: int) -> list[Sequence[str]]:
-    refuse_too_large(order, order)
-    vertices = dict.fromkeys(str(vertex) for vertex in range(1, order + 1))
-    edges: list[Sequence[str]] = [(vertex,) for vertex in vertices]
-    for number, line in enumerate(text.split("\n"), 1):
-        kind, *ends = line.split() or ["c"]
-        if kind == "e" and len(ends) == 2 and all(end in vertices for end in ends):
-            edges.append(ends)
-        elif kind not in ("c", "p"):
-            raise InputError(f"expected 'e' and two vertices from 1 to {order}", at_line(number))
-    return edges

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from verify.classes.cells import Style, token
-from verify.classes.delimited import Row
+from verify.classes.cells import Style, in_one_style, token
+from verify.classes.delimited import Row, ambiguous
 
 _INDEX_TITLES = frozenset({"", "#", "id", "index", "name", "hypothesis", "unnamed: 0"})
 
@@ -51,17 +51,25 @@ def is_title(row: Row, below: Row, width: int, style: Style, *, spaced: bool) ->
         return row.used < width
     if style.blank_is_zero and not any(map(style.is_name, filled[1:])):
         return False
+    values = sum(map(style.holds, filled))
+    # As in `Table 1`, where the number is no cell.
+    caption = spaced and values == 1 and len(filled[0]) > 3 and style.is_name(filled[0])
     if is_header(below.cells[: below.used], (), style) and below.used >= width - 1:
-        wordy = spaced and not any(map(style.holds, filled))
+        wordy = caption or (spaced and not values)
         return row.cells != below.cells and (row.used != width or wordy)
     set_apart = spaced or below.line > row.line + 1
-    return set_apart and row.used != width and 2 * names > len(filled)
+    wordy = 2 * names > len(filled) or (caption and all(map(style.holds, below.cells)))
+    return set_apart and row.used != width and wordy
 
 
 def lacks_corner(header: Row, body: Sequence[Row], style: Style) -> bool:
     """R and pandas print no title above the row names."""
+    if style.blank_is_zero and (len(header.cells) == 1 or any(map(style.holds, header.cells))):
+        return False  # It is a row that ends in blanks.
     return (
         bool(body)
+        and not style.is_name(body[0].cells[body[0].used - 1])
+        and (header.used > 1 or body[0].line == header.line + 1)
         and all(row.used == header.used + 1 for row in body)
         and is_header(("", *header.cells[: header.used]), (), style)
         and not all(map(style.holds, header.cells[: header.used]))
@@ -71,18 +79,30 @@ def lacks_corner(header: Row, body: Sequence[Row], style: Style) -> bool:
                 _counts_up([row.cells[0] for row in body])
                 and not all(style.holds(row.cells[0]) for row in body)
             )
-            or has_row_names(None, [row.cells[0] for row in body], style)
+            or _are_names(None, [row.cells[0] for row in body], style)
         )
     )
 
 
-def has_row_names(title: str | None, column: Sequence[str], style: Style) -> bool:
+def has_row_names(title: str | None, column: Sequence[str], style: Style, line: int) -> bool:
+    """Whether the first column names the rows. It begins on `line`; no header gives no `title`."""
+    distinct = set(column)
+    if title == "" and any(distinct) and len(distinct) < len(column) and in_one_style(distinct):
+        remedy = "give it a title, or drop it"
+        raise ambiguous("the column with no title", "a point or the rows' names", remedy, line)
+    return _are_names(title, column, style)
+
+
+def _are_names(title: str | None, column: Sequence[str], style: Style) -> bool:
     distinct = set(column)
     if title == "":
         return any(distinct)
     values = {cell for cell in distinct if style.holds(cell)}
-    if title is not None and title.casefold() in _INDEX_TITLES and values != distinct:
+    if title and title.casefold() in _INDEX_TITLES and (values != distinct or _counts_up(column)):
         return True
+    # Two words, such as yes and no, may be a point's labels in another spelling.
+    if len(distinct) <= 2 < len(column) or (len(column) > 1 and in_one_style(distinct)):
+        return False
     names = sum(map(style.is_name, distinct))
     if not values:
         return names > 0

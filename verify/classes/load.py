@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from verify.classes.class_file import read_class
 from verify.classes.families import build_family, looks_like_family
-from verify.classes.graphs import from_pairs
+from verify.classes.graphs import from_object
 from verify.classes.hypothesis_class import HypothesisClass
 from verify.classes.python_sources import from_python
 from verify.classes.tables import Table
@@ -51,7 +51,7 @@ def load_class(
             "or a list of bit strings, rows, sets or functions"
         )
     elif graph:
-        table = from_pairs(source, graph).without(drop_columns)
+        table = from_object(source, graph).without(drop_columns)
         return table.as_class("graph", transpose=transpose)
     else:
         return from_python(source, points, drop_columns).as_class("class", transpose=transpose)

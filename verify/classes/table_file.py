@@ -1,11 +1,13 @@
 """Reading a class from a table of text."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from operator import itemgetter
 
-from verify.classes.cells import BINARY, Bits, Style, bad_cell, is_word, likeliest_style
-from verify.classes.delimited import COMMENT_MARKS, Row, Sheet, at_line, split_rows
+from verify.classes.blanks import refuse_unclear_blanks
+from verify.classes.cells import BINARY, Bits, Style, bad_cell, is_value, is_word, likeliest_style
+from verify.classes.delimited import COMMENT_MARKS, Row, Sheet, ambiguous, at_line, split_rows
 from verify.classes.headings import has_row_names, is_header, is_title, lacks_corner
 from verify.classes.tables import Columns, Table, find_columns
 from verify.display import counted
@@ -14,6 +16,7 @@ from verify.errors import InputError
 GRAPH_HINT = "use --graph open or --graph closed"
 _SAMPLE_CELLS = 100_000
 _MAX_TITLES = 50
+_BIT_STRING = re.compile(r"\d+|[Xx.]+|[-+]+")
 
 
 def read_table(text: str, drop_columns: Columns) -> Table:
@@ -27,27 +30,35 @@ def read_table(text: str, drop_columns: Columns) -> Table:
 
 
 def _resembles_edges(rows: Sequence[Row]) -> bool:
-    ends = [cell for row in rows[len(rows) > 3 :] for cell in row.cells[:2]]
-    others = sum(not BINARY.holds(cell) for cell in ends)
+    ends = [cell for row in rows[1:] or rows for cell in row.cells[:2]]
+    others = sum(bool(cell) and not is_value(cell) for cell in ends)
     last = rows[-1]
-    if last.used == 2:
-        return others > 0 and (others > 1 or all(map(str.isdigit, ends)))
-    return (last.used == 3 or last.cells[0] == "e") and 2 * others > len(ends)
+    if last.used == 2 and others and all(map(str.isdigit, ends)):
+        return True
+    return last.used in (2, 3) and 2 * others > len(ends)
 
 
 def _with_bit_strings_split(sheet: Sheet) -> Sheet:
-    """A file of bit strings, one a line, needs no separator."""
+    """A file of bit strings, one a line and perhaps after a name, needs no separator."""
     rows = sheet.rows
-    if rows[-1].used > 1:
+    used = rows[-1].used
+    if used > 2 or (used == 2 and not is_word(rows[-1].cells[0])):
         return sheet
-    start = next((at for at, row in enumerate(rows) if not any(map(is_word, row.cells))), 0)
+
+    def spelled(row: Row) -> bool:
+        return row.used == used and bool(_BIT_STRING.fullmatch(row.cells[used - 1]))
+
+    start = next((at for at, row in enumerate(rows) if spelled(row)), 0)
     body = rows[start:]
-    if any(row.used > 1 or not row.cells[0].isdigit() for row in body) or all(
-        len(row.cells[0]) == 1 for row in body
+    if (
+        not all(map(spelled, body))
+        or not all(is_word(row.cells[row.used - 1]) for row in rows[:start] if row.used == used)
+        or not all(any(map(is_word, row.cells)) for row in rows[:start])
+        or all(len(row.cells[used - 1]) == 1 for row in body)
     ):
         return sheet
-    split = [Row(row.line, tuple(row.cells[0])) for row in body]
-    return Sheet(split, "", {"0", "1"}, [])
+    split = [Row(row.line, (*row.cells[: used - 1], *row.cells[used - 1])) for row in body]
+    return Sheet(split, "", set().union(*(row.cells[used - 1] for row in body)), [])
 
 
 def _style(sheet: Sheet, dropped: set[int]) -> Style:
@@ -67,7 +78,9 @@ def _style(sheet: Sheet, dropped: set[int]) -> Style:
 def _without_titles(sheet: Sheet, style: Style) -> list[Row]:
     rows = sheet.rows
     widths = Counter(row.used for row in rows[-200:] if row.used > 1 or not is_word(row.cells[0]))
-    width = max(widths, key=lambda used: (style.blank_is_zero or widths[used], used), default=1)
+    # The last row settles a tie, as it is no title.
+    commonest = max(widths, key=lambda used: (widths[used], used == rows[-1].used), default=1)
+    width = max(widths, default=1) if style.blank_is_zero else commonest
     for at in range(min(_MAX_TITLES, len(rows) - 1)):
         if lacks_corner(rows[at], rows[at + 1 : at + 200], style):
             return [Row(rows[at].line, ("", *rows[at].cells)), *rows[at + 1 :]]
@@ -104,6 +117,9 @@ def _understand(sheet: Sheet, drop_columns: Columns) -> Table:
     named = () if all(map(BINARY.holds, first)) else first
     dropped = find_columns(drop_columns, named, len(first))
     style = _style(sheet._replace(rows=rows), dropped)
+    if style.blank_is_zero and sheet.separator == " ":
+        remedy = "separate the cells by commas or tabs, or write a dot for each blank"
+        raise ambiguous("a space", "a separator or a blank cell", remedy, rows[0].line)
     rows = _squared(rows, style, sheet.separator)
     first = rows[0].cells
     kept = [at for at in range(len(first)) if at not in dropped]
@@ -124,7 +140,8 @@ def _understand(sheet: Sheet, drop_columns: Columns) -> Table:
     if body[0].line > 1 and not header:
         reading.append(f"data from line {body[0].line}")
     row_names = [row.cells[kept[0]] for row in body] if len(kept) > 1 else []
-    if row_names and has_row_names(header[kept[0]] if header else None, row_names, style):
+    corner = header[kept[0]] if header and kept else None
+    if row_names and has_row_names(corner, row_names, style, body[0].line):
         reading.append(f"row names in column {kept.pop(0) + 1}")
     else:
         row_names = []
@@ -133,10 +150,8 @@ def _understand(sheet: Sheet, drop_columns: Columns) -> Table:
     bits = _bit_strings(body, kept, style, header, row_names)
     _refuse_half_comments(body, row_names)
     if style.blank_is_zero:
-        if not header:
-            _refuse_blank_edges(sheet, body, dropped, margin, named_rows=bool(row_names))
-        if not row_names:
-            _refuse_blank_rows(sheet, rows[0].line if header else 0)
+        header_line = rows[0].line if header else 0
+        refuse_unclear_blanks(sheet, body, header_line, dropped, margin, named=bool(row_names))
     if style != BINARY:
         reading.append(f"cells {style.name}")
     if dropped:
@@ -169,37 +184,9 @@ def _bit_strings(
 def _refuse_half_comments(body: list[Row], row_names: list[str]) -> None:
     marked = [at for at, name in enumerate(row_names) if name.startswith(COMMENT_MARKS)]
     if 0 < len(marked) < len(row_names):
-        raise InputError(
-            f"'{row_names[marked[0]][:40]}' is ambiguous: it may name a row or begin a comment; "
+        raise ambiguous(
+            f"'{row_names[marked[0]][:40]}'",
+            "a row's name or a comment",
             "put a space after the mark of a comment, or rename the row",
-            at_line(body[marked[0]].line),
-        )
-
-
-def _refuse_blank_rows(sheet: Sheet, header_line: int) -> None:
-    if line := next((line for line in sheet.hollow_lines if line > header_line), 0):
-        raise InputError(
-            "this row of blanks is ambiguous: it may be the empty hypothesis or only a gap; "
-            "delete it, or give the rows names",
-            at_line(line),
-        )
-
-
-def _refuse_blank_edges(
-    sheet: Sheet, body: list[Row], dropped: set[int], margin: int, *, named_rows: bool
-) -> None:
-    """With no header, nothing shows where a table of marks and blanks ends."""
-    width = len(body[0].cells)
-    above = [row for row in sheet.rows if row.line < body[0].line]
-    if named_rows and above and above[-1].used == 1 and len(above[-1].cells) >= width:
-        raise InputError(
-            "this line is ambiguous: it may be a title or the empty hypothesis; add a header",
-            at_line(above[-1].line),
-        )
-    spare = len(sheet.rows[-1].cells) > width and width not in dropped
-    if spare or (margin and not named_rows):
-        raise InputError(
-            f"the blank column {width + 1 if spare else 1} is ambiguous: it may be a point or "
-            "only a spare separator; add a header, or drop the column",
-            at_line(body[0].line),
+            body[marked[0]].line,
         )
