@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from verify.classes.hypothesis_class import HypothesisClass
     from verify.classes.load import load_class
     from verify.dimensions.api import dim
+    from verify.dimensions.duality import dual
+    from verify.dimensions.online import SOA, force_mistakes, mistake_game
     from verify.dimensions.result import Dimensions
     from verify.exact.number import Number
     from verify.learning.api import law, vote
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     from verify.learning.results import LawResult, VoteResult
 
 __all__ = [
+    "SOA",
     "CheckResult",
     "ClaimResult",
     "Dimensions",
@@ -33,8 +36,11 @@ __all__ = [
     "VoteResult",
     "check",
     "dim",
+    "dual",
+    "force_mistakes",
     "law",
     "load_class",
+    "mistake_game",
     "run",
     "vote",
 ]
@@ -47,6 +53,10 @@ _HOMES = {
     "Dimensions": "dimensions.result",
     "HypothesisClass": "classes.hypothesis_class",
     "dim": "dimensions.api",
+    "dual": "dimensions.duality",
+    "SOA": "dimensions.online",
+    "force_mistakes": "dimensions.online",
+    "mistake_game": "dimensions.online",
     "load_class": "classes.load",
     "Number": "exact.number",
     "LawResult": "learning.results",

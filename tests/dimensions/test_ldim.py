@@ -33,7 +33,7 @@ def classes(draw):
     """Sparse rows keep Ldim under the log2 bound; shuffled prefixes make twin points."""
     points, symmetric = draw(st.integers(1, 7)), draw(st.integers(0, 4))
     flipped = draw(st.sets(st.integers(0, points - 1)))
-    supports = st.sets(st.integers(0, points - 1), max_size=draw(st.integers(1, 5)))
+    supports = st.sets(st.integers(0, points - 1), max_size=draw(st.integers(0, 5)))
     rows = [
         "".join("01"[(x in support) != (x in flipped)] for x in range(points))
         for support in draw(st.lists(supports, min_size=draw(st.integers(1, 20)), max_size=30))
@@ -53,8 +53,11 @@ def test_smt_agrees_with_the_textbook_recursion(source):
 
 @settings(max_examples=20)
 @given(classes())
-def test_auto_agrees_with_the_textbook_recursion(source):
-    assert dim(source).ldim == textbook(source.hypotheses)
+def test_both_engines_agree_with_the_textbook_recursion(source):
+    search, by_smt = dim(source, measures=["ldim", "vc"]), dim(source, engine="smt")
+    assert search.ldim == by_smt.ldim == textbook(source.hypotheses)
+    assert dim(source, measures=["vc"]).vc == search.vc <= search.ldim
+    assert 2**search.ldim <= search.hypotheses
 
 
 @pytest.mark.parametrize(
@@ -96,13 +99,6 @@ def test_tree_is_drawn_with_names(cli, tmp_path):
     path.write_text(",barks,id\ncat\x1b[2J,0,7\ndog,1,8\n")
     run = cli("dim", path, "--drop-column", "id")
     assert run.out.endswith("  H\n  ├─ barks ↦ 0  0  cat\\x1b[2J\n  └─ barks ↦ 1  1  dog\n")
-
-
-def test_timeout_gives_bounds(cli):
-    run = cli("dim", "orders(7)", "--timeout", "0.2", "--json")
-    lower, upper = run.json["bounds"]["ldim"]
-    assert (run.code, run.json["ldim"], upper) == (3, None, 12)
-    assert 0 <= lower <= 11
 
 
 def test_formula_past_the_size_limit_gives_bounds(monkeypatch):

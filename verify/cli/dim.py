@@ -1,11 +1,21 @@
 """`littlestone dim`."""
 
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from verify.cli.common import JsonFlag, positive_seconds, print_json, progress
+from verify.cli.common import (
+    DropColumn,
+    Graph,
+    JsonFlag,
+    Transpose,
+    positive_seconds,
+    print_json,
+    progress,
+)
+from verify.display import plain
 from verify.errors import LimitError
 
 
@@ -13,50 +23,74 @@ def dim(
     source: Annotated[
         str,
         typer.Argument(
-            metavar="CLASS", help="A CSV table of 0s and 1s, or a family such as 'intervals(8)'."
+            metavar="CLASS", help="A table, a graph, a formula, or a family such as 'intervals(8)'."
         ),
     ],
     measure: Annotated[
-        list[str] | None, typer.Option(metavar="ldim", help="What to compute.  [default: ldim]")
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="ldim (the default), vc, threshold or randomized. Repeatable."
+        ),
     ] = None,
     engine: Annotated[
         str,
         typer.Option(
-            metavar="auto|smt", help="smt uses z3 alone; auto starts it from a greedy tree."
+            metavar="auto|search|smt",
+            help="For ldim. auto searches a table and gives a formula to z3.",
         ),
     ] = "auto",
+    certificate: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", readable=False, help="Write evidence for 'littlestone recheck'."
+        ),
+    ] = None,
+    tree: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", readable=False, help="Write the tree as .txt, .svg or .tex."),
+    ] = None,
     timeout: Annotated[
         float | None,
         typer.Option(
             metavar="S", callback=positive_seconds, help="Stop after S seconds and print bounds."
         ),
     ] = None,
-    transpose: Annotated[
-        bool, typer.Option("--transpose", help="Read each column as a hypothesis.")
+    transpose: Transpose = False,
+    drop_column: DropColumn = None,
+    graph: Graph = None,
+    dual: Annotated[
+        bool, typer.Option("--dual", help="Measure the dual: points and hypotheses change places.")
     ] = False,
-    drop_column: Annotated[
-        list[str] | None,
-        typer.Option(metavar="N", help="Leave out a column, by number from 1 or name. Repeatable."),
+    depth: Annotated[
+        int | None, typer.Option(metavar="D", help="For a formula: stop at a tree of depth D.")
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Compute the Littlestone dimension of a class, and draw a shattered tree.
+    """Compute the dimensions of a class, with witnesses and certificates.
 
     The families are thresholds(n), intervals(n), unions(n,k), singletons(n), sparse(n,k), cube(n),
     parities(n), conjunctions(n), rectangles(n), orders(n), affine(q,l,d) and projective(q).
+    The built-in formulas are real-thresholds and flats(l,d).
     """
-    from verify.classes.load import load_class
     from verify.dimensions.api import measure_class
-    from verify.report.dimensions import dimensions_json
+    from verify.dimensions.outputs import Outputs
 
+    reading = {"transpose": transpose, "drop_columns": drop_column or (), "graph": graph}
+    measures, outputs = measure or ["ldim"], Outputs(certificate, tree)
     with progress(f"Measuring {source}") as report:
-        loaded = load_class(source, transpose=transpose, drop_columns=drop_column or ())
-        result = measure_class(loaded, measure or ["ldim"], engine, timeout, report)
-    if not as_json:
-        print(result)
+        result, notes = measure_class(
+            source, reading, measures, engine, timeout, depth, outputs, report, of_dual=dual
+        )
+    if as_json:
+        print_json(result.json())
     else:
-        print_json(dimensions_json(result))
-        if result.limit:
-            print(f"littlestone: {result.limit}", file=sys.stderr)
+        print(result, flush=True)
+    # The text gives the cause beside the bounds.
+    if result.limit and (as_json or not result.bounds):
+        notes.append(f"littlestone: {result.limit}")
+    for note in notes:
+        print(plain(note), file=sys.stderr)
+    if result.interrupted:
+        raise KeyboardInterrupt
     if result.limit:
         raise typer.Exit(LimitError.exit_code)

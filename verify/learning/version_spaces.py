@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property, reduce
 from itertools import chain, compress
-from math import comb
 from operator import and_
 
+from verify.dimensions.search.plain import OutOfSteps, Search
 from verify.errors import LimitError
 
 MAX_STEPS = 50_000_000
@@ -21,14 +21,15 @@ class VersionSpaces:
         self.whole: Space = (1 << len(self._hypotheses)) - 1
         # What one operation on a space costs, in steps.
         self.step_cost = 1 + len(self._hypotheses) // 2_000
-        self._shattered: dict[tuple[Space, int], bool] = {}
         self._ldims: dict[Space, int] = {}
-        self._steps = 0
+
+    @cached_property
+    def _search(self) -> Search:
+        return Search(self._hypotheses, max_steps=MAX_STEPS)
 
     @cached_property
     def _ones(self) -> list[Space]:
-        columns = zip(*reversed(self._hypotheses), strict=True)
-        return [int("".join(column), 2) for column in columns]
+        return self._search.columns
 
     def restrict(self, space: Space, point: int, label: int) -> Space:
         return space & self._ones[point] if label else space & ~self._ones[point]
@@ -86,30 +87,22 @@ class VersionSpaces:
         return self.ldim(first, whole_ldim - 1) > self.ldim(second, whole_ldim - 1)
 
     def _shatters(self, space: Space, depth: int) -> bool:
-        if space.bit_count() < 2**depth:
-            return False
-        # Two distinct hypotheses differ somewhere.
-        if depth <= 1:
-            return True
-        if (space, depth) not in self._shattered:
-            self._spend(self.points * (2 + self.step_cost))
-            sides = {part for ones in self._ones if (part := space & ones) and part != space}
-            # Sauer's lemma: so many hypotheses on so few distinct points shatter a set.
-            crowded = space.bit_count() > sum(comb(len(sides), size) for size in range(depth))
-            splits = (sorted((side, space ^ side), key=int.bit_count) for side in sides)
-            self._shattered[space, depth] = crowded or any(
-                self._shatters(smaller, depth - 1) and self._shatters(larger, depth - 1)
-                for smaller, larger in splits
-            )
-        return self._shattered[space, depth]
+        try:
+            return self._search.shatters(space, depth)
+        except OutOfSteps:
+            raise _too_much_work() from None
 
     def _spend(self, steps: int) -> None:
-        self._steps += steps
-        if self._steps > MAX_STEPS:
-            raise LimitError(
-                f"the dimensions or intersections that the learner needs take over {MAX_STEPS:,} "
-                "steps; reduce the class or the number of examples"
-            )
+        self._search.steps += steps
+        if self._search.steps > MAX_STEPS:
+            raise _too_much_work()
+
+
+def _too_much_work() -> LimitError:
+    return LimitError(
+        f"the dimensions or intersections that the learner needs take over {MAX_STEPS:,} "
+        "steps; reduce the class or the number of examples"
+    )
 
 
 def _lowest(space: Space) -> int:

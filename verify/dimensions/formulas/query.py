@@ -134,24 +134,26 @@ class Query:
         if isinstance(model, Answer):
             yield model
             return
-        pins = ""
+        pins, (values, irrational) = "", self._values(model)
         for _ in range(_SECOND_ASKINGS):
-            values, irrational = self._values(model)
             if not irrational:
-                yield _reading(values)
-                return
+                break
             for bound in _ROUNDINGS:
                 yield _reading(values | {s: values[s].limit_denominator(bound) for s in irrational})
+            options = []
             for pin in self._pins(values, irrational[0]):
                 if not isinstance(model := self._check(work // 4, pins + pin), Answer):
-                    pins += pin
-                    break
-            else:
+                    options.append((pins + pin, *self._values(model)))
+                    if len(options[-1][2]) < len(irrational):
+                        break
+            if not options:
                 return
+            pins, values, irrational = min(options, key=lambda option: len(option[2]))
+        yield _reading(values)
 
     def _pins(self, values: dict[str, Fraction], symbol: str) -> Iterator[str]:
-        near = (values[symbol].limit_denominator(bound) for bound in _ROUNDINGS[:3])
-        for value in dict.fromkeys([*near, Fraction(0), Fraction(1)]):
+        near = [values[symbol].limit_denominator(bound) for bound in _ROUNDINGS[:3]]
+        for value in dict.fromkeys([*near, near[0] + 1, near[0] - 1, Fraction(0), Fraction(1)]):
             yield f"(assert (= {symbol} {self.encoding.number(value)}))"
 
     def _values(self, model: Any) -> tuple[dict[str, Fraction], list[str]]:

@@ -1,22 +1,21 @@
 """What `dim` returns for a class given by a formula."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from verify.classes.formula_class import FormulaClass, Values, values_text
+from verify.dimensions.drawing import TreeLabels, draw_tree, formula_labels
+from verify.dimensions.export import TreeExports
 from verify.dimensions.formulas.tree import FormulaTree
-from verify.display import Printable, plain, table
+from verify.display import Printable, plain
 from verify.errors import LimitError
 from verify.exact.rationals import fraction_text
 from verify.language.printer import shorten
 
-_MAX_DRAWN_DEPTH = 6
-_LEVELS_OF_A_DEEP_TREE = 4
-
 
 @dataclass(frozen=True, repr=False)
-class FormulaDimensions(Printable):
+class FormulaDimensions(TreeExports, Printable):
     """`tree` is the deepest one found, and `refuted` says that z3 rules out the next.
 
     `tree` is None only when a limit came before any hypothesis was found.
@@ -28,8 +27,7 @@ class FormulaDimensions(Printable):
     limit: str | None = None
     interrupted: bool = False
 
-    hypotheses = None
-    points = None
+    hypotheses = points = vc = threshold = randomized = None
 
     @property
     def _lower(self) -> int:
@@ -64,13 +62,14 @@ class FormulaDimensions(Printable):
             },
         }
 
-    def tree_labels(self) -> tuple[list[str], list[str]]:
+    def _labels(self, levels: int) -> TreeLabels:
         tree = self._found()
-        return list(map(_point_text, tree.points)), list(map(values_text, tree.leaves))
+        points, leaves = list(map(_point_text, tree.points)), list(map(values_text, tree.leaves))
+        return formula_labels(points, leaves, levels)
 
     def _found(self) -> FormulaTree:
         if self.tree is None:
-            raise LimitError(f"there is no tree to write: {self.limit}")
+            raise LimitError(f"no hypothesis was found: {self.limit}")
         return self.tree
 
     def __str__(self) -> str:
@@ -95,24 +94,7 @@ class FormulaDimensions(Printable):
                 f"  no upper bound: {self.limit or 'no deeper tree was asked for'}",
             ]
         lines.append(f"  at least {depth}: this tree is shattered, as checked in exact fractions")
-        return "\n".join([*lines, "", self._drawing(depth)])
-
-    def _drawing(self, depth: int) -> str:
-        points, leaves = self.tree_labels()
-        levels = depth if depth <= _MAX_DRAWN_DEPTH else _LEVELS_OF_A_DEEP_TREE
-
-        def rows(node: int, level: int, edge: str, indent: str) -> Iterator[tuple[str, str]]:
-            if level == depth:
-                yield edge, plain(leaves[node - len(points)])
-            elif level == levels:
-                yield edge, f"… a subtree of depth {depth - level}"
-            else:
-                yield edge, ""
-                for label, (branch, rail) in enumerate((("├─ ", "│  "), ("└─ ", "   "))):
-                    below = f"{indent}{branch}{plain(points[node])} ↦ {label}"
-                    yield from rows(2 * node + 1 + label, level + 1, below, indent + rail)
-
-        return table(list(rows(0, 0, "H", "")), "  ")
+        return "\n".join([*lines, "", draw_tree(depth, self._labels)])
 
 
 def _spelled(values: Values) -> dict[str, str]:
