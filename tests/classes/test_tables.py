@@ -35,6 +35,7 @@ from verify import InputError
         ("−1 +1 1\n1 -1 1\n", (), ()),
         ("a,b,c\nFalse,1,TRUE\ntrue,0,True\n", ("a", "b", "c"), ()),
         ("x,y,z\n,x,x\nx,,x\n", ("x", "y", "z"), ()),
+        ("Three plain words\n\n0 1 1\n1 0 1\n", ("Three", "plain", "words"), ()),
     ],
 )
 def test_layouts(read, text, point_names, hypothesis_names):
@@ -65,6 +66,7 @@ def test_layouts(read, text, point_names, hypothesis_names):
         ("0 1\n1 2\n0 2\n", 2, "--graph open"),
         ("0,1,2\n0,1,1\n", 1, "if this row is a header"),
         ("X,,\n,X,\n", 1, "blank column 3 is ambiguous"),
+        ("A title\nX;;\nX;;\n", 2, "blank column 2 is ambiguous"),
         ("a,b\nX,\n,\n,X\n", 3, "row of blanks is ambiguous"),
         ("a\tb\nX\n\n\tX\n", 3, "row of blanks is ambiguous"),
         ("f,,\ng,X,\nh,,X\n", 1, "a title or the empty hypothesis"),
@@ -94,6 +96,11 @@ def test_unknown_column(read, column, message):
         read("a,label\n0,1\n", drop_columns=[column])
 
 
+def test_a_title_above_one_row_does_not_hide_its_tabs(read):
+    loaded = read("The first class\n\nhas legs\t0\t1\n")
+    assert (loaded.hypotheses, loaded.hypothesis_names) == (("01",), ("has legs",))
+
+
 def test_numbered_header_is_not_taken_for_a_hypothesis(read):
     assert read("name,0,1\nf,1,1\n").hypotheses == ("11",)
 
@@ -103,6 +110,7 @@ def test_numbered_header_is_not_taken_for_a_hypothesis(read):
     [
         ("a\tb\nX\t\n\tX\n", ("10", "01")),
         ("a\tb\nX\n\tX\n", ("10", "01")),
+        ("name\ta 0\ta 1\nrow 0\tX\tX\nrow 1\t\t\n", ("11", "00")),
         ("f,X,\ng,X,X\n", ("10", "11")),
         (",a,b\n#1,X,\n#2,,\n", ("10", "00")),
     ],
@@ -135,12 +143,19 @@ def saved_tables(draw):
     cells = [[*names[at : at + 1], *map(words.get, row)] for at, row in enumerate(rows)]
     corner = [draw(st.sampled_from(["", "name", "animal"]))] * bool(names)
     stream = io.StringIO()
-    end = draw(st.sampled_from(["\n", "\r\n", "\r\n\r\n"]))
-    stream.write(draw(st.sampled_from(["", f"The first class{end}{end}", f"# Saved today{end}"])))
+    # A lone word with a gap below it is a title, and a word above each column is a header.
+    lone_word = separator == " " and width == 1 and corner == [""]
+    end = draw(st.sampled_from(["\n", "\r\n", *["\r\n\r\n"] * (not lone_word)]))
+    title = "A title with more words than there are columns"
+    stream.write(draw(st.sampled_from(["", f"{title}{end}{end}", f"# Saved today{end}"])))
     writer = csv.writer(stream, delimiter=separator, lineterminator=end)
     writer.writerows([corner + points] * bool(points) + cells)
     data = stream.getvalue().encode(draw(st.sampled_from(["utf-8", "utf-8-sig", "utf-16"])))
-    clear = "" not in words.values() or bool(points and names and "1" in "".join(rows))
+    # With no dot in it, an x/. table looks like an X/blank one.
+    only_crosses = spelling == "./x" and "0" not in "".join(rows)
+    clear = not only_crosses and (
+        spelling != "/X" or bool(points and names and "1" in "".join(rows))
+    )
     return rows, points, names, gzip.compress(data) if draw(st.booleans()) else data, clear
 
 

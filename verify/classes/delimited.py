@@ -134,4 +134,7 @@ def _is_tabbed(lines: Sequence[str]) -> bool:
     """Whether the spaces are inside names, as in `group 1`, and not between values."""
     cells = [cell.split() for line in lines for cell in line.strip().split("\t")]
     spaced_values = any(len(words) > 1 and all(map(is_value, words[-2:])) for words in cells)
-    return all("\t" in line.strip() for line in lines) and not spaced_values
+    if len(lines) > 1 and " " in lines[-1].strip() and not any(map(is_value, lines[0].split())):
+        lines = lines[1:]  # A title needs no tab.
+    inner_tab = any("\t" in line.strip() for line in lines)
+    return inner_tab and all("\t" in line for line in lines) and not spaced_values

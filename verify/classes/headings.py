@@ -48,7 +48,8 @@ def is_title(row: Row, below: Row, width: int, style: Style, *, spaced: bool) ->
     if not names:
         return False
     if len(filled) == 1:
-        return row.used < width
+        # Blank columns do not count in the width, but a header would have a cell above each.
+        return row.used < width or (style.blank_is_zero and len(row.cells) == 1 < len(below.cells))
     if style.blank_is_zero and not any(map(style.is_name, filled[1:])):
         return False
     values = sum(map(style.holds, filled))
