@@ -7,6 +7,7 @@ from verify.audit.project import Project
 from verify.errors import InputError, near_match
 from verify.language import tree
 from verify.language.claims import Claim, Use
+from verify.language.kinds import described, kind_of
 from verify.language.scope import check_size, find_name
 from verify.language.tree import Expr, Family, Name, Relation, Span
 from verify.prover.statement import Lemma, Statement
@@ -17,6 +18,7 @@ class Task:
     claim: Claim
     statements: tuple[Statement, ...]  # One for each link.
     assumes: tuple[str, ...]  # All the assumptions beneath it.
+    finite: tuple[str, ...] = ()  # All the claims beneath it that hold on finite sets only.
 
     @property
     def trusted(self) -> tuple[str, ...]:
@@ -26,6 +28,7 @@ class Task:
 
 def plan(project: Project) -> list[Task]:
     """The claims asked for and all that they use, each after what it uses."""
+    _check_repairs(project)
     tasks: dict[str, Task] = {}
     for claim in _in_order(_needed(project)):
         used = [tasks[use.claim] for use in claim.uses]
@@ -35,8 +38,19 @@ def plan(project: Project) -> list[Task]:
             for step in claim.steps
         )
         statements = (Statement(claim.variables, claim.givens, link, steps) for link in claim.links)
-        tasks[claim.id] = Task(claim, tuple(statements), tuple(sorted(assumes)))
+        finite = {name for task in used for name in task.finite}
+        finite |= {task.claim.id for task in used if task.claim.domains and not task.claim.assumed}
+        beneath = tuple(sorted(assumes)), tuple(sorted(finite))
+        tasks[claim.id] = Task(claim, tuple(statements), *beneath)
     return list(tasks.values())
+
+
+def _check_repairs(project: Project) -> None:
+    known = {claim.id for file in project.files.values() for claim in file.claims}
+    for claim in project.claims:
+        for name in (name for name in claim.repairs if name not in known):
+            cause = f"'{claim.id}' repairs '{name}', but there is no such claim"
+            raise InputError(cause + near_match(name, known), claim.place)
 
 
 def _needed(project: Project) -> dict[str, Claim]:
@@ -91,7 +105,7 @@ def _instance(claim: Claim, use: Use, used: Task) -> Lemma:
         tuple(map(instance, lemma.givens)),
         tuple(map(instance, lemma.links)),
         use.place,
-        bool(used.trusted),
+        bool(used.trusted or used.finite or lemma.domains),
         tuple(sequences),
         use.span,
     )
@@ -116,6 +130,9 @@ def _values(claim: Claim, use: Use, lemma: Claim) -> dict[str, Expr]:
         if isinstance(values[v.name], Family) != bool(v.ends):
             kind = "a sequence" if v.ends else "a number, not a sequence"
             raise InputError(f"'{v.name}' of '{lemma.id}' is {kind}: {advice}", use.place)
+        if not v.ends and kind_of(values[v.name]) != v.kind:
+            cause = f"'{v.name}' of '{lemma.id}' is {described(v.kind)}: {advice}"
+            raise InputError(cause, use.place)
     return values
 
 

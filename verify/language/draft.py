@@ -73,11 +73,11 @@ class Draft:
             case "let":
                 self._abbreviate(parts[0], parts[2], scope)
             case "given":
-                self.givens += _links(parts[0].children, parts[1], scope)
+                self.givens += links_of(parts[0].children, parts[1], scope)
             case "use":
                 self.steps.append(_use(parts[0], parts[1], parts[2], scope))
             case "have":
-                links = _links(parts[0].children, parts[1], scope)
+                links = links_of(parts[0].children, parts[1], scope)
                 self.steps += [Have(link, link.place or scope.line.start) for link in links]
             case "cases":
                 if len(parts[0].children) > MAX_CASES:
@@ -95,7 +95,7 @@ class Draft:
                     raise InputError("a substitution needs a variable to replace", start)
                 self.steps.append(Substitution(str(parts[0]), value, start))
             case "show":
-                self.links += _links(parts[:1], parts[1], scope)
+                self.links += links_of(parts[:1], parts[1], scope)
             case "expect":
                 self._expect(parts[0], scope.line.place(parts[0]))
 
@@ -201,7 +201,7 @@ def _check_order(domain: Expr, earlier: list[str], place: Place) -> None:
         raise InputError(f"this set depends on '{loose[0]}', which has no finite set yet", place)
 
 
-def _links(chains: list[Any], over: Any, scope: Scope) -> list[Relation]:
+def links_of(chains: list[Any], over: Any, scope: Scope) -> list[Relation]:
     """A `for` covers the links that mention its index."""
     inner, span = scope.spanned(over)
     links = [link for chain in chains for link in inner.chain(chain)]

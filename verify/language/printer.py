@@ -11,6 +11,7 @@ from verify.language.tree import (
     Constant,
     Defined,
     Expr,
+    Guarded,
     Item,
     Limit,
     Name,
@@ -63,6 +64,8 @@ def text(expr: Expr) -> str:
             return f"sum({text(body)}, {index}, {text(start)}, {text(stop)})"
         case Limit(body, index):
             return f"limit({text(body)}, {index}, oo)"
+        case Guarded(value):
+            return text(value)
         case Item(sequence, position):
             return f"{sequence}[{text(position)}]"
     raise TypeError(expr)

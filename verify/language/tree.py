@@ -151,6 +151,16 @@ class Relation:
     span: Span | None = None
 
 
+@dataclass(frozen=True)
+class Guarded(Expr):
+    """A value that exists only where the others do, and `needs` hold. No reader makes one."""
+
+    value: Expr
+    integers: tuple[Expr, ...]
+    reals: tuple[Expr, ...]
+    needs: tuple[Relation, ...]
+
+
 INFINITY = Constant("oo")
 
 
@@ -171,6 +181,8 @@ def children(expr: Expr) -> tuple[Expr, ...]:
             return (start, stop, body)
         case Item(_, position, start, stop):
             return (position, start, stop)
+        case Guarded(value, integers, reals, needs):
+            return (value, *integers, *reals, *(part for n in needs for part in parts_of(n)))
     return ()
 
 
@@ -200,6 +212,10 @@ def map_children(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
             return replace(expr, body=change(body))
         case Item(_, position, start, stop):
             return replace(expr, position=change(position), start=change(start), stop=change(stop))
+        case Guarded(value, integers, reals, needs):
+            needs = tuple(replace(n, left=change(n.left), right=change(n.right)) for n in needs)
+            integers, reals = tuple(map(change, integers)), tuple(map(change, reals))
+            return replace(expr, value=change(value), integers=integers, reals=reals, needs=needs)
     return expr
 
 

@@ -17,10 +17,13 @@ from verify.prover.algebra.terms import TooLarge
 from verify.prover.context import Context
 from verify.prover.doubt import Doubt
 from verify.prover.instances import StepFailed
+from verify.prover.opaque.abstraction import Abstraction, abstract, is_opaque
+from verify.prover.opaque.hunt import OpaqueHunt, plain_part
+from verify.prover.opaque.quantities import OutOfReach
 from verify.prover.proof import Goal, Proof
 from verify.prover.search import search
 from verify.prover.sequences.expansion import needs_expansion
-from verify.prover.sequences.hunt import SequenceHunt
+from verify.prover.sequences.hunt import SequenceHunt, hunt_for
 from verify.prover.sequences.knowledge import Knowledge
 from verify.prover.sequences.proving import prove
 from verify.prover.session import OutOfTime, Session
@@ -35,8 +38,16 @@ ROUNDS = (4_000, 25_000, 150_000, 600_000)
 
 def decide(statement: Statement, seconds: float, *, attempt_proof: bool = True) -> Outcome:
     """Without `attempt_proof` the statement is only searched for faults, as an assumption is."""
+    try:
+        abstraction = abstract(statement) if is_opaque(statement) else None
+    except OutOfReach as error:
+        if (plain := plain_part(statement)) is None:
+            return Outcome("unknown", str(error))
+        tested = decide(plain, seconds, attempt_proof=False)
+        faulty = tested.verdict in ("refuted", "undefined")
+        return tested if faulty else Outcome("unknown", str(error))
     with precision(WORKING_BITS):
-        decision = _Decision(statement, seconds, attempt_proof)
+        decision = _Decision(statement, abstraction, seconds, attempt_proof)
         try:
             return decision.run()
         except OutOfTime:
@@ -50,9 +61,12 @@ def decide(statement: Statement, seconds: float, *, attempt_proof: bool = True) 
 
 
 class _Decision:
-    def __init__(self, statement: Statement, seconds: float, attempt_proof: bool) -> None:
-        self.statement = statement
-        self.attempt_proof = attempt_proof
+    def __init__(
+        self, original: Statement, abstraction: Abstraction | None, seconds: float, attempt: bool
+    ) -> None:
+        self.statement = statement = abstraction.statement if abstraction else original
+        self.abstraction = abstraction
+        self.attempt_proof = attempt
         self.session = Session(search, seconds)
         integers = frozenset(v.name for v in statement.variables if v.integer and not v.ends)
         self.everywhere = Context(self.session, (), integers)
@@ -61,7 +75,14 @@ class _Decision:
         self.argument = Argument(statement)
         self.defined_by_steps = False
         self.hopeless = False  # Whether a step is known to be false.
-        self.hunt = _hunt(statement, self.everywhere)
+        self.hunt: Hunt | SequenceHunt | OpaqueHunt
+        plain = plain_part(original) if abstraction else original
+        if abstraction and plain is None:
+            self.hunt = OpaqueHunt(abstraction, self.everywhere)
+        else:
+            self.hunt = hunt_for(plain or original, self.everywhere)
+            self.hunt.inhabited = original.inhabited
+        self._hunted = plain or original
         self.goal: Goal | None = None  # Set once the whole statement is known to be defined.
         self.notes: list[Proof] = []
         self.proof: list[Proof] | None = None
@@ -172,9 +193,9 @@ class _Decision:
     def _test_step(self, step: Relation, effort: int) -> None:
         """A step that is false cannot be proved with more work. Within a case it need not hold."""
         before = takewhile(lambda s: getattr(s, "relation", 0) is not step, self.statement.steps)
-        if any(isinstance(s, Cases | Induction) for s in before):
+        if self.abstraction or any(isinstance(s, Cases | Induction) for s in before):
             return
-        hunt = _hunt(replace(self.statement, goal=step, steps=()), self.everywhere)
+        hunt = hunt_for(replace(self.statement, goal=step, steps=()), self.everywhere)
         for level in range(min(effort + 1, 2) + 1):
             hunt.run(level)
             if found := hunt.undefined or hunt.counterexample:
@@ -186,6 +207,8 @@ class _Decision:
 
     def _settled(self) -> Outcome | None:
         hunt = self.hunt
+        if isinstance(hunt, OpaqueHunt) and hunt.gap:
+            return self._gap(hunt.gap)
         fault = hunt.undefined or hunt.counterexample
         if fault and (self.proof is not None or (hunt.undefined and self.goal)):
             if self.statement.rests_on_trust and hunt.undefined and self.defined_by_steps:
@@ -204,6 +227,15 @@ class _Decision:
             return Outcome("refuted", witness=fault.witness, sides=self._sides(fault.point))
         return self.proved() if self.is_proved() else None
 
+    def _gap(self, gap: Finding) -> Outcome:
+        assert self.abstraction
+        if self.proof is not None:
+            cause = f"the prover and the evaluator disagree at {gap.witness}; please report this"
+            raise InternalError(cause, self.statement.goal.place)
+        names = shorten(", ".join(self.abstraction.names) or "its objects")
+        reason = f"it does not follow from what is known of {names}"
+        return Outcome("unknown", f"{reason}, which leaves open a failure{_at(gap)}")
+
     def is_proved(self) -> bool:
         hunt = self.hunt
         return bool(self.proof and hunt.inhabited and not (hunt.undefined or hunt.counterexample))
@@ -214,7 +246,7 @@ class _Decision:
     def _sides(self, point: Assignment) -> tuple[str, str]:
         if isinstance(self.hunt, SequenceHunt):
             return self.hunt.sides
-        return side_values(self.statement, point, self.hunt.oracle)
+        return side_values(self._hunted, point, self.hunt.oracle)
 
     def _with_proof(self, verdict: str, proof: list[Proof], reason: str = "") -> Outcome:
         steps = tuple(part.as_step() for part in proof)
@@ -230,10 +262,6 @@ class _Decision:
             reason = self.hunt.unsure
         stuck = tuple(_goal_text(goal) for goal in self.stuck if goal.fact != FALSE)
         return Outcome("unknown", reason, self.place, stuck=stuck)
-
-
-def _hunt(statement: Statement, context: Context) -> Hunt | SequenceHunt:
-    return (SequenceHunt if needs_expansion(statement) else Hunt)(statement, context)
 
 
 def _at(finding: Finding) -> str:

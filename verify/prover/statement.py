@@ -28,6 +28,7 @@ class Statement:
     givens: tuple[Relation, ...]
     goal: Relation
     steps: tuple[Lemma | Hint, ...] = ()
+    inhabited: bool = False  # Whether a case is already known to meet the givens.
 
     @property
     def rests_on_trust(self) -> bool:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import reduce
 
 from verify.language import tree
-from verify.language.printer import text
+from verify.language.printer import relation_text, text
 from verify.language.tree import Expr, Relation
 from verify.prover.algebra import functions
 from verify.prover.algebra.factoring import cancel, divide
@@ -105,6 +105,8 @@ class Translator:
                 return atom(Kind.PI).term if name == "pi" else functions.exp(ONE)
             case tree.Defined(body=body):
                 return self.term(body)
+            case tree.Guarded():
+                return self._guarded(expr)
             case tree.Neg(operand):
                 return -self.term(operand)
             case tree.Add(terms):
@@ -124,6 +126,16 @@ class Translator:
             case tree.Sum() | tree.Limit():
                 return read_infinite(self, expr)
         raise TypeError(expr)
+
+    def _guarded(self, node: tree.Guarded) -> Term:
+        if not self.trusted:
+            for part in node.integers:
+                self.integer(part, node)
+            for part in node.reals:
+                self.term(part)
+            for need in node.needs:
+                self._require(self.fact(need), node, relation_text(need), remember=False)
+        return self.term(node.value)
 
     def _item(self, node: tree.Item) -> Term:
         position = self.integer(node.position, node)

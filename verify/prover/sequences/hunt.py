@@ -6,7 +6,12 @@ from itertools import islice
 from verify.prover.context import Context
 from verify.prover.doubt import Doubt
 from verify.prover.proof import Goal
-from verify.prover.sequences.expansion import END_OF_REASON, Expansion, expansions
+from verify.prover.sequences.expansion import (
+    END_OF_REASON,
+    Expansion,
+    expansions,
+    needs_expansion,
+)
 from verify.prover.statement import Statement
 from verify.prover.translate import Translator
 from verify.prover.witness.hunt import Hunt
@@ -81,3 +86,7 @@ class SequenceHunt:
         if hunt.counterexample and not self.counterexample:
             self.counterexample = whole(hunt.counterexample)
             self.sides = side_values(hunt.statement, hunt.counterexample.point, self.oracle)
+
+
+def hunt_for(statement: Statement, context: Context) -> Hunt | SequenceHunt:
+    return (SequenceHunt if needs_expansion(statement) else Hunt)(statement, context)

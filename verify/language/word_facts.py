@@ -1,0 +1,31 @@
+"""What the vocabulary states about one use of a word, as relations."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from verify.language.draft import links_of
+from verify.language.lines import Line, parse
+from verify.language.scope import Scope
+from verify.language.tree import Apply, Expr, Relation
+from verify.language.vocabulary import WORDS
+
+
+def stated(chains: Iterable[str], names: Mapping[str, Expr]) -> tuple[Relation, ...]:
+    relations: list[Relation] = []
+    for chain in chains:
+        line = Line(f"given {chain}", "vocabulary", 1)
+        parts: list[Any] = parse(line).children
+        relations += links_of(parts[0].children, parts[1], Scope(line, names=dict(names)))
+    return tuple(relations)
+
+
+def names_in(use: Apply) -> dict[str, Expr]:
+    """What the parameters of a word, and `it`, stand for."""
+    parameters = (name for name, _ in WORDS[use.name].parameters)
+    return {**dict(zip(parameters, use.arguments, strict=False)), "it": use}
+
+
+def law_behind(law_or_vote: Expr) -> Expr:
+    if isinstance(law_or_vote, Apply) and law_or_vote.name == "vote":
+        return law_or_vote.arguments[0]
+    return law_or_vote

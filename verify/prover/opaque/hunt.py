@@ -1,0 +1,53 @@
+"""The search for points, where a point of the abstraction need not be a real one."""
+
+from dataclasses import replace
+
+from verify.language import tree
+from verify.prover.context import Context
+from verify.prover.opaque.abstraction import Abstraction
+from verify.prover.opaque.quantities import has_quantities, has_words
+from verify.prover.proof import Goal
+from verify.prover.sequences.hunt import hunt_for
+from verify.prover.statement import Statement
+from verify.prover.witness.judge import Finding
+from verify.prover.witness.oracle import AlgebraOracle
+
+
+def plain_part(statement: Statement) -> Statement | None:
+    """The statement without its opaque quantities, if these cannot bear on a witness."""
+    plain = tuple(given for given in statement.givens if not has_quantities(given))
+    others = [given for given in statement.givens if given not in plain]
+    tied = any(tree.free_names(part) for given in others for part in tree.parts_of(given))
+    objects = any(variable.kind != "number" for variable in statement.variables)
+    if tied or objects or has_words(*others) or has_quantities(statement.goal):
+        return None
+    return replace(statement, givens=plain, steps=())
+
+
+class OpaqueHunt:
+    """It answers as a `Hunt` does, but never refutes.
+
+    `gap` is a point of the abstraction that no proof can get past.
+    """
+
+    counterexample: Finding | None = None
+    undefined: Finding | None = None
+    unsure = ""
+
+    def __init__(self, abstraction: Abstraction, context: Context) -> None:
+        self.oracle = AlgebraOracle(context)
+        self.inhabited = abstraction.original.inhabited
+        self.gap: Finding | None = None
+        consequence, premises = abstraction.consequence, abstraction.premises
+        self._consequence = consequence and hunt_for(consequence, context)
+        # Only a real case shows that givens about classes and laws can be met.
+        searchable = not has_words(*abstraction.original.givens)
+        self._premises = hunt_for(premises, context) if searchable else None
+
+    def run(self, effort: int, guide: Goal | None = None) -> None:
+        if self._premises and not self.inhabited:
+            self._premises.run(effort)
+            self.inhabited = self._premises.inhabited
+        if self._consequence:
+            self._consequence.run(min(effort, 1))
+            self.gap = self._consequence.undefined or self._consequence.counterexample

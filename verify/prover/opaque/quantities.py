@@ -1,0 +1,129 @@
+"""Giving each opaque quantity a variable, or an item of a sequence."""
+
+from dataclasses import replace
+
+from verify.language import tree
+from verify.language.claims import Variable
+from verify.language.kinds import general, kind_of, parameter_kinds
+from verify.language.printer import shorten, text
+from verify.language.tree import Apply, Expr, Guarded, Item, Name, Relation, Span
+from verify.language.vocabulary import WORDS
+from verify.language.word_facts import law_behind, names_in, stated
+
+_ANY_INDEX = Name("·")
+_ZERO, _ONE = tree.number(0), tree.number(1)
+
+
+class OutOfReach(Exception):
+    """A quantity that no variable can stand for."""
+
+
+def has_quantities(*relations: Relation) -> bool:
+    parts = (part for relation in relations for part in tree.parts_of(relation))
+    return any(isinstance(node, Apply) for part in parts for node in tree.walk(part))
+
+
+def has_words(*relations: Relation) -> bool:
+    nodes = (n for relation in relations for p in tree.parts_of(relation) for n in tree.walk(p))
+    return any(isinstance(node, Apply) and node.name in WORDS for node in nodes)
+
+
+class Quantities:
+    """Two quantities share a variable only if they are written alike, definitions aside.
+
+    With `guarded`, each keeps the conditions under which it has a value.
+    """
+
+    def __init__(self, taken: set[str]) -> None:
+        self.taken = taken
+        self.numbers: dict[Apply, Variable] = {}
+        self.sequences: dict[Apply, str] = {}  # By the quantity, without its index.
+
+    def relation(
+        self, relation: Relation, bound: frozenset[str] = frozenset(), guarded: bool = True
+    ) -> Relation:
+        span = relation.span and self.span(relation.span, bound, guarded)
+        inside = bound | {span.index} if span else bound
+        left, right = (self.expr(side, inside, guarded) for side in (relation.left, relation.right))
+        return replace(relation, left=left, right=right, span=span)
+
+    def span(self, span: Span, bound: frozenset[str] = frozenset(), guarded: bool = True) -> Span:
+        return Span(span.index, *(self.expr(e, bound, guarded) for e in (span.start, span.stop)))
+
+    def expr(self, expr: Expr, bound: frozenset[str] = frozenset(), guarded: bool = True) -> Expr:
+        """An object becomes 0, under the conditions for it to exist."""
+        match expr:
+            case tree.Object() | tree.Text():
+                return _ZERO
+            case Apply():
+                value = self._value(expr, bound, guarded) if kind_of(expr) == "number" else _ZERO
+                return self._guard(expr, value, bound) if guarded else value
+            case tree.Sum(body, index, start, stop):
+                start, stop = (self.expr(end, bound, guarded) for end in (start, stop))
+                body = self.expr(body, bound | {index}, guarded)
+                return replace(expr, body=body, start=start, stop=stop)
+            case tree.Limit(body, index):
+                return replace(expr, body=self.expr(body, bound | {index}, guarded))
+            case tree.Defined(body=body) if any(kind_of(a) != "number" for a in expr.arguments):
+                return self.expr(body, bound, guarded)
+        return tree.map_children(expr, lambda part: self.expr(part, bound, guarded))
+
+    def _value(self, use: Apply, bound: frozenset[str], guarded: bool) -> Expr:
+        word, key = WORDS.get(use.name), _key(use)
+        if word and word.per_output:
+            whole, position = use.arguments
+            if tree.free_names(whole) & bound:
+                raise OutOfReach(f"{shorten(text(whole))} changes with an index")
+            name = text(whole) if use.name == "chance" else f"{use.name}({text(whole)})"
+            sequence = self._sequence(replace(key, arguments=key.arguments[:1]), name)
+            count = self._value(
+                Apply("outputs", (law_behind(key.arguments[0]),), "int"), bound, False
+            )
+            position = self.expr(position, bound, guarded)
+            return Item(sequence, position, _ONE, count, False, place=use.place)
+        if indices := sorted(tree.free_names(key) & bound):
+            if len(indices) > 1:
+                raise OutOfReach(f"{shorten(text(use))} changes with more than one index")
+            at, shape = Name(indices[0]), tree.substitute(key, {indices[0]: _ANY_INDEX})
+            assert isinstance(shape, Apply)
+            sequence = self._sequence(shape, text(shape))
+            return Item(sequence, at, at, at, use.kind != "real", place=use.place)
+        if key not in self.numbers:
+            self.numbers[key] = Variable(self._fresh(text(use)), use.kind != "real")
+        return Name(self.numbers[key].name, place=use.place)
+
+    def _sequence(self, key: Apply, name: str) -> str:
+        if key not in self.sequences:
+            self.sequences[key] = self._fresh(name)
+        return self.sequences[key]
+
+    def _fresh(self, name: str) -> str:
+        self.taken.add(name := tree.fresh_name(shorten(name, 80), self.taken))
+        return name
+
+    def _guard(self, use: Apply, value: Expr, bound: frozenset[str]) -> Expr:
+        kinds, needs = ["real"] * len(use.arguments), ()
+        if word := WORDS.get(use.name):
+            if word.needs is None:
+                raise OutOfReach(f"only evaluation tells whether {shorten(text(use))} has a value")
+            kinds = parameter_kinds(word, len(use.arguments))
+            needs = tuple(self.relation(need, bound) for need in stated(word.needs, names_in(use)))
+        parts = [(self.expr(a, bound), kind) for a, kind in zip(use.arguments, kinds, strict=True)]
+        integers = tuple(part for part, kind in parts if kind == "int")
+        reals = tuple(part for part, kind in parts if kind != "int")
+        return Guarded(value, integers, reals, needs, place=use.place)
+
+
+def _key(use: Apply) -> Apply:
+    key = _with_defaults(tree.written_out(use))
+    assert isinstance(key, Apply)
+    return key
+
+
+def _with_defaults(expr: Expr) -> Expr:
+    expr = tree.map_children(expr, _with_defaults)
+    word = WORDS.get(expr.name) if isinstance(expr, Apply) else None
+    if isinstance(expr, Apply) and word and len(expr.arguments) < len(word.parameters):
+        last = Apply(word.default, (), general(WORDS[word.default].result))
+        return replace(expr, arguments=(*expr.arguments, last))
+    return expr
