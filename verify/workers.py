@@ -7,8 +7,10 @@ import signal
 import sys
 import warnings
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar, cast
 
 from pebble import ProcessExpired, concurrent
@@ -48,7 +50,16 @@ def start(
     with warnings.catch_warnings():
         # The only other threads wait on pipes or draw progress, and the child uses neither.
         warnings.filterwarnings("ignore", ".*multi-threaded.*fork", DeprecationWarning)
-        return cast("Future[Result]", launch(job, arguments, seconds, memory))
+        future = cast("Future[Result]", launch(job, arguments, seconds, memory))
+    for name in ("set_result", "set_exception"):
+        setattr(future, name, partial(_unless_cancelled, getattr(future, name)))
+    return future
+
+
+def _unless_cancelled(deliver: Callable[[Any], None], outcome: object) -> None:
+    """pebble's thread prints a traceback if a worker ends just after its future is cancelled."""
+    with suppress(InvalidStateError):
+        deliver(outcome)
 
 
 def finish(future: Future[Result]) -> Result | Stopped:
