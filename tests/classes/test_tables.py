@@ -110,7 +110,7 @@ def test_numbered_header_is_not_taken_for_a_hypothesis(read):
     [
         ("a\tb\nX\t\n\tX\n", ("10", "01")),
         ("a\tb\nX\n\tX\n", ("10", "01")),
-        ("name\ta 0\ta 1\nrow 0\tX\tX\nrow 1\t\t\n", ("11", "00")),
+        ("name\ta 0\ta 1\nrow 0\tX\tX\nrow 1\t\t\nz\t\t\n", ("11", "00")),
         ("f,X,\ng,X,X\n", ("10", "11")),
         (",a,b\n#1,X,\n#2,,\n", ("10", "00")),
     ],

@@ -2,12 +2,13 @@
 
 import json
 import re
+import time
 from fractions import Fraction
 from xml.etree import ElementTree
 
 import pytest
 
-from verify import HypothesisClass, dim
+from verify import HypothesisClass, dim, workers
 from verify.dimensions import littlestone, measuring
 from verify.dimensions.search.choice import Engine
 from verify.files import bundled
@@ -65,6 +66,15 @@ def test_the_dual(cli):
     assert run.json == {"format": 1, "hypotheses": 4, "points": 16, "vc": 2}
 
 
+def test_a_certificate_of_the_dual_is_about_the_dual(cli, tmp_path):
+    path = tmp_path / "c.json"
+    cli("dim", "cube(3)", "--dual", "--certificate", path)
+    run = cli("recheck", path, "--class", "cube(3)", "--dual")
+    assert run.code == 0 and "ldim = 1 for the dual of cube(3)" in run.out
+    assert cli("recheck", path, "--class", "cube(3)").code == 1
+    assert cli("recheck", path, "--class", "real-thresholds", "--dual").code == 2
+
+
 def test_a_timeout_gives_bounds_and_a_weaker_certificate(cli, tmp_path):
     path = tmp_path / "c.json"
     run = cli("dim", "unions(32,2)", *ALL, "--timeout", "0.05", "--json", "--certificate", path)
@@ -90,6 +100,13 @@ def test_ctrl_c_gives_bounds(cli, monkeypatch):
     assert (run.code, run.json["bounds"]) == (130, {"ldim": [2, 5]})
     with pytest.raises(KeyboardInterrupt):
         dim("intervals(9)")
+
+
+def test_a_solver_that_dies_after_ctrl_c_raises_nothing():
+    future = workers.start(time.sleep, 60, seconds=60)
+    future.cancel()
+    future.set_exception(OSError())
+    assert future.cancelled()
 
 
 def test_ctrl_c_in_another_measure_gives_bounds(cli, monkeypatch):

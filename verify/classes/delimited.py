@@ -123,18 +123,19 @@ def _likeliest_separator(lines: Sequence[str]) -> str:
         return values, sum(mark in line for line in sample), -others if values else 0
 
     best = max(_SEPARATORS, key=fit)
-    return "\t" if best == " " and _is_tabbed(sample[-2:]) else best
+    return "\t" if best == " " and _is_tabbed(sample) else best
 
 
 def _quoted(match: re.Match[str]) -> str:
     return match[1] if is_value(match[1]) and "," not in match[1] else "name"
 
 
-def _is_tabbed(lines: Sequence[str]) -> bool:
+def _is_tabbed(sample: Sequence[str]) -> bool:
     """Whether the spaces are inside names, as in `group 1`, and not between values."""
+    lines = sample[-2:]
     cells = [cell.split() for line in lines for cell in line.strip().split("\t")]
     spaced_values = any(len(words) > 1 and all(map(is_value, words[-2:])) for words in cells)
     if len(lines) > 1 and " " in lines[-1].strip() and not any(map(is_value, lines[0].split())):
         lines = lines[1:]  # A title needs no tab.
-    inner_tab = any("\t" in line.strip() for line in lines)
+    inner_tab = any("\t" in line.strip() for line in sample)
     return inner_tab and all("\t" in line for line in lines) and not spaced_values

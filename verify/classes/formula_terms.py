@@ -18,6 +18,8 @@ MAX_NESTING = 30
 # From the loosest to the tightest.
 _JOINERS = ((",", "and"), (r"\bor\b|∨", "or"), (r"\band\b|∧", "and"))
 _NOT = re.compile(r"not\b|¬")
+_ALLOWED = "it is built from rational numbers, + - * /, whole powers, abs, min, max, floor and ceil"
+_ONLY_IN_PROOFS = {'"': "text in quotes", "{": "a set in braces", "[": "square brackets"}
 
 
 def part_of(line: Line, start: int, stop: int | None = None) -> Line:
@@ -29,6 +31,7 @@ def part_of(line: Line, start: int, stop: int | None = None) -> Line:
 def read_condition(line: Line, names: dict[str, tree.Expr], nesting: int = 0) -> Term:
     if nesting > MAX_NESTING:
         raise InputError(f"conditions are nested past the limit of {MAX_NESTING}", line.start)
+    _refuse_proof_marks(line)
     body = line.text.lstrip()
     start = len(line.text) - len(body)
     if not body:
@@ -58,9 +61,17 @@ def read_condition(line: Line, names: dict[str, tree.Expr], nesting: int = 0) ->
 
 
 def read_expression(line: Line, names: dict[str, tree.Expr]) -> tree.Expr:
+    _refuse_proof_marks(line)
     expr = Scope(line, names=names).expression(parse(line, "sum"))
     _term(expr, line)
     return expr
+
+
+def _refuse_proof_marks(line: Line) -> None:
+    """Before parsing, as the proof language would advise on how to use them."""
+    if mark := re.search(r'["{\[]', line.text):
+        cause = f"a class cannot use {_ONLY_IN_PROOFS[mark[0]]}; {_ALLOWED}"
+        raise InputError(cause, line.place_at(mark.start()))
 
 
 def _outside_brackets(line: Line) -> str:
@@ -105,10 +116,7 @@ def _term(expr: tree.Expr, line: Line) -> Term:
             return (function, *(_term(part, line) for part in arguments))
         case tree.Call("ceil", (operand,)):
             return ("-", ("floor", ("-", _term(operand, line))))
-    cause = (
-        f"a class cannot use {shorten(text(expr), 40)}; it is built from rational numbers, "
-        "+ - * /, whole powers, abs, min, max, floor and ceil"
-    )
+    cause = f"a class cannot use {shorten(text(expr), 40)}; {_ALLOWED}"
     raise InputError(cause, expr.place or line.start)
 
 

@@ -24,14 +24,16 @@ def recheck(
     transpose: Transpose = False,
     drop_column: DropColumn = None,
     graph: Graph = None,
+    dual: Annotated[bool, typer.Option("--dual", help="Compare with the dual of CLASS.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Verify a certificate, with no search and no solver."""
-    if source is None and (transpose or drop_column or graph):
-        raise InputError("--transpose, --drop-column and --graph need --class")
+    if source is None and (transpose or drop_column or graph or dual):
+        raise InputError("--transpose, --drop-column, --graph and --dual need --class")
     certificate = _read(file)
     options = {"transpose": transpose, "drop_columns": drop_column or (), "graph": graph}
-    expected = _described(source, options) if source else None
+    expected = None if source is None else _described(source, options, of_dual=dual)
+    source = f"the dual of {source}" if dual else source
     try:
         with progress(f"Checking {file}"):
             proved = checker.verify(certificate)
@@ -61,11 +63,15 @@ def _read(file: Path) -> Any:
         raise InputError("a number or a nesting is too long to read", Place(str(file))) from None
 
 
-def _described(source: str, options: dict[str, Any]) -> object:
+def _described(source: str, options: dict[str, Any], *, of_dual: bool) -> object:
     """The class in the terms of a certificate."""
     from verify.classes.formula import is_formula_source, load_formula
     from verify.classes.load import load_class
+    from verify.dimensions.duality import dual
 
     if is_formula_source(source):
+        if of_dual or any(options.values()):
+            raise InputError("--transpose, --drop-column, --graph and --dual are for tables")
         return load_formula(source).as_json()
-    return set(load_class(source, **options).hypotheses)
+    loaded = load_class(source, **options)
+    return set((dual(loaded) if of_dual else loaded).hypotheses)
