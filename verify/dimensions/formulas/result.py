@@ -27,7 +27,7 @@ class FormulaDimensions(TreeExports, Printable):
     limit: str | None = None
     interrupted: bool = False
 
-    hypotheses = points = vc = threshold = randomized = None
+    hypotheses = points = vc = threshold = randomized = shattered_set = staircase = None
 
     @property
     def _lower(self) -> int:
