@@ -97,7 +97,7 @@ class _Reader:
         for position, token in enumerate(tokens):
             if token in parameters[:position]:
                 raise InputError(f"the parameter '{token}' is repeated", scope.line.place(token))
-        inner = replace(scope, names={parameter: Name(parameter) for parameter in parameters})
+        inner = replace(scope, names={p: Name(p) for p in parameters}, parameters=parameters)
         place = scope.line.start
         definition = Definition(scope.new_name(name), parameters, inner.template(body), place)
         self._add(self.result.definitions, definition.name, definition, "definition", place)

@@ -77,6 +77,7 @@ class Scope:
     definitions: dict[str, Definition] = field(default_factory=dict)
     names: dict[str, Expr] = field(default_factory=dict)
     log: str | None = None
+    parameters: tuple[str, ...] = ()  # Of a definition. One with square brackets is a law or vote.
 
     def expression(self, parsed: Parsed) -> Expr:
         return self._of_kind(self.template(parsed), "number")
@@ -206,6 +207,8 @@ class Scope:
             return replace(tree.item_of(family, position), place=place)
         if (name := find_name(token, self.names)) and kind_of(self.names[name]) != "number":
             return self._bracket(self.names[name], position, place)
+        if name in self.parameters:
+            return applied(WORDS[BRACKETS["law"]], (Name(name), position), place)
         advice = near_match(token, filter(self.sequence, self.names))
         advice = advice or f"; a claim declares one with 'real {token[:40]}[1..n]'"
         raise InputError(f"'{token[:40]}' is not a sequence{advice}", place)

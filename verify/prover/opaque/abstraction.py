@@ -46,7 +46,8 @@ def is_opaque(statement: Statement) -> bool:
 
 
 def abstract(original: Statement) -> Abstraction:
-    known = Quantities({variable.name for variable in original.variables})
+    numbers = tuple(v for v in original.variables if v.kind == "number")
+    known = Quantities({variable.name for variable in numbers})
     givens = tuple(map(known.relation, original.givens))
     goal = known.relation(original.goal)
     steps = tuple(_step(step, known) for step in original.steps)
@@ -56,7 +57,6 @@ def abstract(original: Statement) -> Abstraction:
             # A lemma's facts about it would be kept while the counter goes down.
             if step.name in tree.free_names(use):
                 raise OutOfReach(f"{shorten(text(use))} changes with {step.name}, the counter")
-    numbers = (v for v in original.variables if v.kind == "number")
     variables = (*numbers, *known.numbers.values())
     statement = Statement(variables, (*bounds, *givens), goal, (*meanings, *steps))
 
@@ -70,9 +70,8 @@ def abstract(original: Statement) -> Abstraction:
     if not (known.sequences or meanings or splits or any(lemma.span for lemma in lemmas)):
         concluded = (bare(link) for lemma in lemmas for link in lemma.conclusions)
         consequence = Statement(variables, (*premises.givens, *concluded), bare(original.goal))
-    if known.sequences:
-        plain = tuple(given for given in original.givens if not has_quantities(given))
-        premises = premises if len(plain) < len(givens) else replace(premises, givens=plain)
+    if not has_quantities(*original.givens):
+        premises = Statement(numbers, original.givens, _TRUE)
     names = (*(variable.name for variable in known.numbers.values()), *known.sequences.values())
     return Abstraction(original, statement, premises, consequence, names)
 

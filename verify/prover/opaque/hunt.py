@@ -50,4 +50,4 @@ class OpaqueHunt:
             self.inhabited = self._premises.inhabited
         if self._consequence:
             self._consequence.run(min(effort, 1))
-            self.gap = self._consequence.undefined or self._consequence.counterexample
+            self.gap = self._consequence.counterexample

@@ -76,9 +76,8 @@ class Quantities:
                 raise OutOfReach(f"{shorten(text(whole))} changes with an index")
             name = text(whole) if use.name == "chance" else f"{use.name}({text(whole)})"
             sequence = self._sequence(replace(key, arguments=key.arguments[:1]), name)
-            count = self._value(
-                Apply("outputs", (law_behind(key.arguments[0]),), "int"), bound, False
-            )
+            outputs = Apply("outputs", (law_behind(key.arguments[0]),), "int")
+            count = self.expr(outputs, guarded=False)
             position = self.expr(position, bound, guarded)
             return Item(sequence, position, _ONE, count, False, place=use.place)
         if indices := sorted(tree.free_names(key) & bound):
@@ -102,7 +101,8 @@ class Quantities:
         return name
 
     def _guard(self, use: Apply, value: Expr, bound: frozenset[str]) -> Expr:
-        kinds, needs = ["real"] * len(use.arguments), ()
+        kinds = ["real"] * len(use.arguments)
+        needs: tuple[Relation, ...] = ()
         if word := WORDS.get(use.name):
             if word.needs is None:
                 raise OutOfReach(f"only evaluation tells whether {shorten(text(use))} has a value")
