@@ -19,15 +19,18 @@ _MAX_PRECISION = 2**16
 
 
 class Solution:
-    """With `exact`, every probability is a fraction, or LimitError is raised."""
+    """With `exact`, every probability is a fraction, or LimitError is raised.
 
-    def __init__(self, model: Model, exact: bool = False) -> None:
-        self.model, self.exact = model, exact
+    Without it, the law of G is in fractions if they take at most `cheap` steps.
+    """
+
+    def __init__(self, model: Model, exact: bool = False, cheap: float = CHEAP_STEPS) -> None:
+        self.model, self.exact, self.cheap = model, exact, cheap
         self.learner = LearnerLaws(model)
 
     @cached_property
     def learner_law(self) -> Mapping[str, Chance]:
-        if self.exact or self.learner.exact_steps <= CHEAP_STEPS:
+        if self.exact or self.learner.exact_steps <= self.cheap:
             return self._exact_learner_law
         # The vote raises each probability to powers up to k.
         wanted = 2 * BITS + (self.model.vote.k.bit_length() if self.model.vote else 0)

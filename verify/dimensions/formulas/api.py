@@ -1,6 +1,7 @@
 """Deepening a tree until z3 refutes the next one or a limit is reached."""
 
 import math
+import multiprocessing
 import time
 from collections.abc import Callable
 from typing import Any
@@ -87,6 +88,8 @@ def _is_linear(node: Term) -> bool:
 
 
 def _run(deadline: float, depth: int, job: Callable[..., Any], *arguments: Any) -> Any:
+    if multiprocessing.current_process().daemon:  # A worker has its own limit, and no children.
+        return job(*arguments)
     allowed = _SECONDS_PER_TACTIC + _SECONDS_PER_LEAF * 2**depth
     if (left := deadline - time.monotonic()) > 0:
         found = workers.run(job, *arguments, seconds=min(left, allowed))
