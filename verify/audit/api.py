@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from verify.audit.finite.spelling import at_case
 from verify.audit.plan import plan
 from verify.audit.project import Project, load
 from verify.audit.results import CheckResult
@@ -25,15 +26,24 @@ def check(*paths: str | os.PathLike[str], timeout: float | None = None) -> Check
 
 
 def check_paths(
-    paths: Sequence[Path], timeout: float | None, progress: Progress, only: str | None = None
+    paths: Sequence[Path],
+    timeout: float | None,
+    progress: Progress,
+    only: Sequence[str] = (),
+    case: str | None = None,
 ) -> CheckResult:
-    """With `only`, just that claim and what it uses."""
+    """With `only`, just those claims and what they use. With `case`, one claim at those values."""
     seconds = DEFAULT_TIMEOUT if timeout is None else timeout
     if not (math.isfinite(seconds) and seconds > 0):
         raise InputError("the timeout must be a positive number of seconds")
     project = load(paths)
-    if only is not None:
-        project = replace(project, claims=_named(project, only))
+    claims = [claim for claim_id in dict.fromkeys(only) for claim in _named(project, claim_id)]
+    if case is not None:
+        if len(set(only)) != 1:
+            raise InputError("--case is for one claim; name it with --only")
+        claims = [at_case(claim, case, project) for claim in claims]
+    if claims:
+        project = replace(project, claims=claims)
     return CheckResult(tuple(run_tasks(plan(project), seconds, progress)))
 
 

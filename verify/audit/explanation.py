@@ -9,15 +9,27 @@ from verify.prover.statement import Outcome, Step
 
 _WIDTH = 92
 _LONGEST_FORMULA = 2_000
+_PLURALS = {
+    "class": "classes",
+    "hypothesis": "hypotheses",
+    "sample": "samples",
+    "distribution": "distributions",
+    "law": "laws",
+    "ties": "tie rules",
+    "number": "real",
+    "int": "integer",
+}
 
 
 def setting(claim: Claim) -> Iterator[str]:
-    kinds = []
-    for kind, integer in (("real", False), ("integer", True)):
-        if names := [_declared(v) for v in claim.variables if v.integer == integer]:
-            kinds.append(f"{kind} {', '.join(names)}")
+    free = [v for v in claim.variables if v.name not in dict(claim.domains)]
+    kinds = [f"{name} in {shorten(text(domain))}" for name, domain in claim.domains]
+    for kind, plural in _PLURALS.items():
+        if names := [_declared(v) for v in free if ("int" if v.integer else v.kind) == kind]:
+            kinds.append(f"{plural} {', '.join(names)}")
     if kinds:
-        yield f"For all {' and '.join(kinds)}{' with' if claim.givens else ':'}"
+        listed = " and ".join(filter(None, (", ".join(kinds[:-1]), kinds[-1])))
+        yield f"For all {listed}{' with' if claim.givens else ':'}"
     elif claim.givens:
         yield "Given"
     yield from ("  " + _written(given) for given in claim.givens)
@@ -37,6 +49,8 @@ def account(outcome: Outcome) -> Iterator[str]:
         yield f"  {reason}" if outcome.witness else f"Reason: {reason}."
     if outcome.verdict == "assumed":
         yield "It is taken on trust. No counterexample was found."
+    if outcome.verdict == "checked" and not outcome.proof:
+        yield "It holds in every case that meets the given lines."
     yield from _Proof().lines(outcome.proof, 0, None)
     if stuck := list(dict.fromkeys(outcome.stuck)):
         if stuck[:-1]:

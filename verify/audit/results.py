@@ -5,13 +5,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from verify.audit.explanation import account, setting
+from verify.audit.finite.symmetry import symmetry_of
 from verify.display import Printable, counted, plain
 from verify.errors import InputError, near_match
 from verify.language.claims import VERDICTS, Claim
 from verify.language.printer import shorten
+from verify.language.vocabulary import Symmetry
 from verify.prover.statement import Outcome
 
 _INDENT = " " * 13
+_PASSES = ("proved", "checked", "assumed")
+_UP_TO = {
+    Symmetry.NONE: "",
+    Symmetry.PERMUTATIONS: ", with classes up to permuting points",
+    Symmetry.PERMUTATIONS_AND_FLIPS: ", with classes up to permuting points and flipping labels",
+}
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,9 @@ class ClaimResult(Printable):
     reason: str
     links: tuple[LinkResult, ...]
     _claim: Claim
+    cases: int | None = None  # How many met the givens and passed.
+    command: str | None = None  # It reproduces a witness that was found among cases.
+    rests_on: tuple[str, ...] = ()  # The claims beneath it that hold on finite sets only.
 
     @property
     def ok(self) -> bool:
@@ -66,6 +77,8 @@ class ClaimResult(Printable):
         for link in self.links:
             lines += ["", f"Line {link.line}, {link.verdict}: {link.statement}"]
             lines += ["  " + line for line in account(link._outcome)]
+        if scope := list(self._scope()):
+            lines += ["", *(line[0].upper() + line[1:] for line in scope)]
         if self.assumes:
             lines += ["", f"It rests on the assumptions {', '.join(self.assumes)}."]
         return "\n".join(map(plain, lines))
@@ -83,15 +96,26 @@ class ClaimResult(Printable):
             yield f"{self.file}:{self.line}: expected {self.expected}, but it is {self.verdict}"
         if self.verdict in ("broken", "vacuous"):
             yield self.reason
-        elif len(self.links) == 1 and self.verdict not in ("proved", "assumed"):
+        elif len(self.links) == 1 and self.verdict not in _PASSES:
             yield shorten(self.links[0].statement)
             yield from self.links[0].details()
-        elif len(self.links) > 1 and self.verdict not in ("proved", "assumed"):
+        elif len(self.links) > 1 and self.verdict not in _PASSES:
             for link in self.links:
                 yield f"line {link.line}, {link.verdict}: {shorten(link.statement)}"
                 yield from ("  " + line for line in link.details())
+        yield from self._scope()
         if self.assumes:
             yield f"assuming {', '.join(self.assumes)}"
+
+    def _scope(self) -> Iterator[str]:
+        claim = self._claim
+        if self.cases is not None:
+            how = "true in" if claim.domains else "tested on"
+            yield f"{how} {counted(self.cases, 'case')}{_UP_TO[symmetry_of(claim, claim.domains)]}"
+        if self.rests_on and self.verdict in _PASSES:
+            yield f"resting on finite checks: {', '.join(self.rests_on)}"
+        if self.command:
+            yield f"to reproduce: {self.command}"
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,53 +1,86 @@
-"""Deciding the claims of a run, each in a process of its own."""
+"""Running the jobs of a run's claims, each in a process of its own."""
 
 import signal
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
+from typing import Any
 
 from verify import workers
 from verify.audit.plan import Task
 from verify.audit.results import ClaimResult
+from verify.audit.stages import Job, gather
 from verify.audit.verdicts import broken_by, verdict_of
-from verify.prover.decide import decide
-from verify.prover.statement import Outcome
 
-# The prover watches the clock itself, so as to say where it stuck; the kill comes after this.
+# A job watches the clock itself, so as to say how far it got; the kill comes after this.
 _GRACE_SECONDS = 1.0
 
 Progress = Callable[[int, int, Sequence[str]], None]
 
 
+class _Underway:
+    """A claim, with the jobs of its present stage and the results that are in."""
+
+    def __init__(self, task: Task, timeout: float) -> None:
+        self.task, self.started = task, time.monotonic()
+        self.stages = gather(task, timeout)
+        self.jobs: list[Job] = next(self.stages)
+        self.done: dict[int, Any] = {}
+
+    def advance(self) -> ClaimResult | None:
+        """Go on to the next stage, unless that was the last."""
+        found, self.done = [self.done[index] for index in range(len(self.jobs))], {}
+        try:
+            self.jobs = self.stages.send(found)
+        except StopIteration as end:
+            return verdict_of(self.task, end.value, time.monotonic() - self.started)
+        return None
+
+    def queued(self) -> list[tuple["_Underway", int]]:
+        return [(self, index) for index in range(len(self.jobs))]
+
+
 def run_tasks(tasks: Sequence[Task], timeout: float, progress: Progress) -> list[ClaimResult]:
     results: dict[str, ClaimResult] = {}
     waiting = list(tasks)
-    running: dict[Future[list[Outcome]], tuple[Task, float]] = {}
+    queue: deque[tuple[_Underway, int]] = deque()
+    running: dict[Future[Any], tuple[_Underway, int]] = {}
     try:
-        while waiting or running:
+        while waiting or queue or running:
             task = next((t for t in waiting if all(u.claim in results for u in t.claim.uses)), None)
-            if task is not None and len(running) < workers.core_count():
+            if queue and len(running) < workers.core_count():
+                claim, index = queue.popleft()
+                with _interrupts_held():
+                    running[_start(claim.jobs[index])] = (claim, index)
+            elif task is not None and len(running) < workers.core_count():
                 waiting.remove(task)
                 if broken := broken_by(task, results):
                     results[task.claim.id] = broken
                 else:
-                    seconds = timeout + _GRACE_SECONDS
-                    with _interrupts_held():
-                        future = workers.start(decide_links, task, timeout, seconds=seconds)
-                        running[future] = (task, time.monotonic())
-                continue
-            progress(len(results), len(tasks), [task.claim.id for task, _ in running.values()])
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                task, started = running.pop(future)
-                outcomes = workers.finish(future)
-                if isinstance(outcomes, workers.Stopped):
-                    outcomes = [Outcome("unknown", outcomes.reason)] * len(task.statements)
-                seconds = time.monotonic() - started
-                results[task.claim.id] = verdict_of(task, outcomes, seconds)
+                    queue += _Underway(task, timeout).queued()
+            else:
+                names = dict.fromkeys(claim.task.claim.id for claim, _ in running.values())
+                progress(len(results), len(tasks), list(names))
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    claim, index = running.pop(future)
+                    claim.done[index] = workers.finish(future)
+                    if len(claim.done) < len(claim.jobs):
+                        continue
+                    if result := claim.advance():
+                        results[result.id] = result
+                    else:
+                        queue += claim.queued()
     finally:
         for future in running:
             future.cancel()
     return [results[task.claim.id] for task in tasks]
+
+
+def _start(job: Job) -> Future[Any]:
+    seconds = job.seconds + _GRACE_SECONDS
+    return workers.start(job.function, *job.arguments, job.seconds, seconds=seconds)
 
 
 @contextmanager
@@ -61,18 +94,3 @@ def _interrupts_held() -> Iterator[None]:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def decide_links(task: Task, timeout: float) -> list[Outcome]:
-    """Each link gets a share of the time first, so that a hard one cannot hide a false one."""
-    deadline = time.monotonic() + timeout
-    outcomes: dict[int, Outcome] = {}
-    undecided = list(range(len(task.statements)))
-    for _ in range(2):
-        for done, position in enumerate(undecided):
-            share = (deadline - time.monotonic()) / (len(undecided) - done)
-            if position not in outcomes or share > timeout / len(task.statements):
-                statement = task.statements[position]
-                outcomes[position] = decide(statement, share, attempt_proof=not task.claim.assumed)
-        undecided = [position for position, outcome in outcomes.items() if outcome.timed_out]
-    return list(outcomes.values())

@@ -24,6 +24,14 @@ def check(
         str | None,
         typer.Option(metavar="ID", help="Check one claim, and show its proof or where it stuck."),
     ] = None,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID", help="Check just this claim and what it uses. Repeatable."),
+    ] = None,
+    case: Annotated[
+        str | None,
+        typer.Option(metavar="VALUES", help="Judge that one claim at values such as 'k = 5'."),
+    ] = None,
     export_smt: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Write the z3 queries of the proofs into a folder."),
@@ -42,7 +50,8 @@ def check(
         def report(done: int, total: int, running: Sequence[str]) -> None:
             show(f"{done}/{total} claims done; checking {', '.join(running)}")
 
-        result = check_paths(paths or [], timeout, report, explain)
+        named = [*(only or []), *([] if explain is None else [explain])]
+        result = check_paths(paths or [], timeout, report, named, case)
     explanation = None if explain is None else result[explain].explain()
     if as_json:
         print_json(check_json(result) | ({"explanation": explanation} if explanation else {}))

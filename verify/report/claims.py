@@ -28,6 +28,9 @@ def _claim_json(claim: ClaimResult) -> Json:
         "assumes": list(claim.assumes),
         "seconds": round(claim.seconds, 3),
         "reason": claim.reason,
+        "cases": claim.cases,
+        "command": claim.command,
+        "rests_on": list(claim.rests_on),
         "links": [
             {"statement": k.statement, "line": k.line, "verdict": k.verdict, "witness": k.witness}
             for k in claim.links

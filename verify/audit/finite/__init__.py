@@ -1,0 +1,1 @@
+"""Claims about finite models: the values of the words, the cases, and what happens in each."""

@@ -1,0 +1,160 @@
+"""Small cases for variables that have no finite set, in a fixed order.
+
+They are only candidates: whoever takes one judges it afresh.
+"""
+
+import heapq
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cache
+from itertools import chain, count, islice, zip_longest
+
+from verify.audit.finite import sets
+from verify.audit.finite.cases import closed
+from verify.audit.finite.class_words import Class
+from verify.audit.finite.evaluation import CaseEvaluator, Engine, Point
+from verify.audit.finite.objects import Held
+from verify.language import tree
+from verify.language.claims import Claim, Variable
+from verify.language.tree import Expr, Relation
+from verify.language.vocabulary import Symmetry
+from verify.learning.vote_rule import TIE_RULES
+from verify.prover.witness.evaluate import Undefined, Unsure
+
+_INTEGERS = (1, 2, 0, 3, 4, 5, 8, -1, 12, 20, 50)
+_REALS = ("1/2", "1", "1/4", "0", "4/5", "2", "1/10", "-1", "3", "1/16", "10")
+_TRIES_PER_CASE = 60
+_MOST_OF_A_SET = 24
+
+
+@dataclass
+class _Fork:
+    """The values left to try for one variable, at a point that gives the earlier ones theirs."""
+
+    point: Point
+    level: int
+    options: Iterator[Expr] = field(repr=False)
+
+
+def pool(claim: Claim, engine: Engine, most: int, start: Point) -> Iterator[Point]:
+    """At most `most` cases that no given is seen to rule out.
+
+    The search is best first: a case costs the sum of the ranks of its values, among those that
+    the givens allow.
+    """
+    variables = _in_order([v for v in claim.variables if v.name not in start], claim.givens)
+    if any(variable.ends for variable in variables):
+        return
+    known, checks = set(start), []
+    for variable in variables:
+        known.add(variable.name)
+        ready = [given for given in claim.givens if variables_of(given) <= known]
+        checks.append([given for given in ready if variable.name in variables_of(given)])
+    serial = count()
+    forks: list[tuple[int, int, _Fork]] = []
+
+    def push(cost: int, point: Point, level: int) -> None:
+        options = engine.attempt(point, lambda at: _options(variables[level], checks[level], at), 1)
+        heapq.heappush(forks, (cost, -next(serial), _Fork(point, level, iter(options))))
+
+    if not variables:
+        yield start
+        return
+    push(0, start, 0)
+    for _ in range(most * _TRIES_PER_CASE):
+        if not forks or not most:
+            return
+        cost, _, fork = heapq.heappop(forks)
+        if (value := next(fork.options, None)) is None:
+            continue
+        point = {**fork.point, variables[fork.level].name: value}
+        allowed = not _ruled_out(checks[fork.level], point, engine)
+        heapq.heappush(forks, (cost + allowed, -next(serial), fork))
+        if allowed and fork.level + 1 < len(variables):
+            push(cost, point, fork.level + 1)
+        elif allowed:
+            most -= 1
+            yield point
+
+
+def variables_of(relation: Relation) -> set[str]:
+    sides = tree.Add((relation.left, relation.right))
+    span = relation.span
+    return tree.free_names(tree.Sum(sides, span.index, span.start, span.stop) if span else sides)
+
+
+def _in_order(variables: list[Variable], givens: Sequence[Relation]) -> list[Variable]:
+    """Objects come first. A number that a given bounds by others comes after them."""
+
+    def rank(variable: Variable) -> tuple[bool, bool, int, bool]:
+        own = tree.Name(variable.name)
+        bounds = [
+            (given.operator == "=", len(variables_of(given)))
+            for given in givens
+            if own in (given.left, given.right)
+        ]
+        solved, names = max(bounds, default=(False, 0))
+        return variable.kind not in ("class", "law"), solved, (names > 2) * names, variable.integer
+
+    return sorted(variables, key=lambda v: (v.kind == "number", rank(v)))
+
+
+def _ruled_out(givens: list[Relation], point: Point, engine: Engine) -> bool:
+    with suppress(Undefined, Unsure):
+        return not engine.attempt(point, lambda at: all(map(at.meets, givens)), 1)
+    return False
+
+
+def _options(variable: Variable, givens: list[Relation], at: CaseEvaluator) -> list[Expr]:
+    match variable.kind:
+        case "number":
+            return list(dict.fromkeys(_numbers(variable, givens, at)))
+        case "ties":
+            return [Held(rule, rule) for rule in TIE_RULES]
+        case "law":
+            return _laws()
+        case "class":
+            return list(sets.classes(3, Symmetry.PERMUTATIONS).members())
+    values = [value.value for value in at.point.values() if isinstance(value, Held)]
+    source = next((value for value in values if isinstance(value, Class)), None)
+    source = source or Class.from_rows(["00", "01", "10", "11"])
+    # The class's own hypotheses come first, and then two that may lie outside it.
+    rows = dict.fromkeys([*source.hypotheses[:8], "0" * source.points, "1" * source.points])
+    source = Class.from_rows(rows)
+    found = {
+        "hypothesis": [sets.hypotheses(source)],
+        "sample": [sets.samples(h, 2) for h in rows],
+        "distribution": [sets.distributions(source, n) for n in (1, source.points, 5)],
+    }[variable.kind]
+    columns = [list(islice(part.members(), _MOST_OF_A_SET)) for part in found]
+    return list(dict.fromkeys(filter(None, chain(*zip_longest(*columns)))))
+
+
+def _numbers(variable: Variable, givens: list[Relation], at: CaseEvaluator) -> Iterator[Expr]:
+    """Plain values, and then those at the edges that the givens draw."""
+    plain = _INTEGERS if variable.integer else map(Fraction, _REALS)
+    yield from map(tree.number, plain)
+    own = tree.Name(variable.name)
+    for given in (given for given in givens if own in (given.left, given.right)):
+        edge = given.right if given.left == own else given.left
+        if (
+            not given.span
+            and at.knows(edge)
+            and edge not in (tree.INFINITY, tree.Neg(tree.INFINITY))
+        ):
+            rounded = tree.Call("ceil", (edge,))
+            near = [tree.Add((rounded, tree.number(step))) for step in (0, 1, -1)]
+            for value in near if variable.integer else (edge, *near):
+                with suppress(Undefined, Unsure):
+                    at.value(value)
+                    yield closed(tree.written_out(value), at)
+
+
+@cache
+def _laws() -> list[Expr]:
+    small = (law for denominator in range(1, 7) for law in sets.laws(denominator).members())
+    heavy = (Fraction(9, 10), Fraction(1, 10))
+    spread = ((Fraction(1, 2), *[Fraction(1, 16)] * 8), (Fraction(1, 4), *[Fraction(1, 16)] * 12))
+    return list(dict.fromkeys([*small, *(sets.held_law(*law) for law in (heavy, *spread))]))

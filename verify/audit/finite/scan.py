@@ -1,0 +1,110 @@
+"""The jobs that run through cases. Their arguments and results can be pickled."""
+
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from verify.audit.finite.cases import Case, Cases
+from verify.audit.finite.evaluation import Engine, Point
+from verify.audit.finite.findings import Finding, Status, Tally
+from verify.audit.finite.judging import finding_of, judge_case
+from verify.audit.finite.pool import pool
+from verify.audit.finite.residue import Residue
+from verify.audit.finite.spelling import spelled
+from verify.audit.finite.symmetry import symmetry_of
+from verify.audit.plan import Task
+from verify.errors import LimitError
+from verify.language.claims import Claim
+from verify.prover.session import OutOfTime
+
+_ALARM_SECONDS = 0.3
+
+
+def scan_shard(task: Task, index: int, count: int, seconds: float) -> list[Tally]:
+    """For each link, over shard `index` of `count` of the claim's sets or tests.
+
+    A claim with neither has one case, which gives no variable a value.
+    """
+    claim, engine = task.claim, Engine(seconds)
+
+    def cases() -> Iterator[Case]:
+        for line, choices in enumerate(claim.tests or [claim.domains]):
+            for case in Cases(choices, symmetry_of(claim, choices), engine).shard(index, count):
+                yield case._replace(position=(line, *case.position))
+
+    if claim.tests or len(claim.domains) == len(claim.variables):
+        return _tallies(claim, cases(), lambda point: judge_case(claim, point, engine), seconds)
+    return _tallies(claim, cases(), Residue(task, engine, seconds).judge, seconds)
+
+
+def scan_pool(claim: Claim, most: int, seconds: float) -> list[Tally]:
+    """Over small cases of our own choosing, until every link has a fault."""
+    engine = Engine(seconds)
+    cases = (Case((rank,), point) for rank, point in enumerate(pool(claim, engine, most, {})))
+    return _tallies(claim, cases, lambda at: judge_case(claim, at, engine, 1), seconds, hunt=True)
+
+
+def _tallies(
+    claim: Claim,
+    cases: Iterator[Case],
+    judge: Callable[[Point], list[Finding]],
+    seconds: float,
+    hunt: bool = False,
+) -> list[Tally]:
+    tallies = [Tally() for _ in claim.links]
+    deadline, unfinished = time.monotonic() + seconds, ""
+    try:
+        with _alarm(seconds + _ALARM_SECONDS):
+            for case in cases:
+                if time.monotonic() > deadline:
+                    raise OutOfTime
+                found = [finding_of(case.fault)] * len(tallies) if case.fault else judge(case.point)
+                for tally, finding in zip(tallies, found, strict=True):
+                    _note(tally, finding, case, claim)
+                # A false link is followed to the end, since being undefined outranks that.
+                if all(t.fault if hunt else Status.UNDEFINED in t.first for t in tallies):
+                    break
+    except OutOfTime:
+        unfinished = "the time limit was reached"
+    except MemoryError:
+        unfinished = "the memory limit was reached"
+    except LimitError as error:
+        unfinished = error.cause
+    return [replace(tally, unfinished=unfinished) for tally in tallies]
+
+
+def _note(tally: Tally, finding: Finding, case: Case, claim: Claim) -> None:
+    tally.inhabited |= finding.inside
+    if finding.status is Status.HOLDS:
+        tally.passed += 1
+    elif finding.status is not Status.OUTSIDE and finding.status not in tally.first:
+        named = replace(finding, case=spelled(case.point, claim), position=case.position)
+        tally.first[finding.status] = named
+
+
+@contextmanager
+def _alarm(seconds: float) -> Iterator[None]:
+    """Break into a slow case before the worker is killed, so that what was found is not lost."""
+    if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
+        yield
+        return
+    rung = False
+
+    def ring(*_: object) -> None:
+        nonlocal rung
+        rung = True
+        raise OutOfTime
+
+    before = signal.signal(signal.SIGALRM, ring)
+    signal.setitimer(signal.ITIMER_REAL, min(seconds, 1e6), _ALARM_SECONDS)
+    try:
+        yield
+    except Exception as error:
+        # A library may have wrapped the interruption in an error of its own.
+        raise OutOfTime if rung else error from None
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, before)
