@@ -7,8 +7,10 @@ import sys
 import zipfile
 from pathlib import Path
 
-PROVED = ["eq16", "eq21", "eq22", "eq27", "eq32", "eq33", "eq28_repaired"]
-REFUTED = ["eq28", "eq39_sign"]
+THEOREMS = {"entropy_bound", "theorem1", "theorem2", "lemma3_repaired", "proposition1"}
+TRUE_STEPS = {f"eq{number}" for number in (15, 16, 20, 21, 22, 26, 27, 32, 33, 34, 38, 40)}
+FALSE_STEPS = {f"eq{number}" for number in (6, 14, 18, 28, 30, 36, 37)}
+FALSE_STEPS |= {"lemma3", "eq39_sign", "eq39_decreasing"}
 
 
 def test_the_wheel_audits_the_paper_in_an_empty_folder(tmp_path):
@@ -27,6 +29,13 @@ def test_the_wheel_audits_the_paper_in_an_empty_folder(tmp_path):
     claims = {claim["id"]: claim for claim in json.loads(run.stdout)["claims"]}
     assert run.returncode == 0
     assert all(Path(claim["file"]).is_relative_to(site) for claim in claims.values())
-    assert {claims[name]["verdict"] for name in PROVED} == {"proved"}
-    assert {claims[name]["verdict"] for name in REFUTED} == {"refuted"}
-    assert list((site / "verify/data/models").glob("*.toml"))
+
+    def having(verdict):
+        return {name for name, claim in claims.items() if claim["verdict"] == verdict}
+
+    assert having("proved") >= THEOREMS | TRUE_STEPS
+    assert having("refuted") == FALSE_STEPS
+    assert having("broken") == {"theorem2_printed"}
+    assert having("assumed") == {"lemma1", "positive_stability", "eq12", "binomial_counts"}
+    assert having("unknown") == set()
+    assert claims["theorem2"]["assumes"] == ["binomial_counts", "eq12", "lemma1"]

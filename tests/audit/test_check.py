@@ -31,14 +31,14 @@ def verdicts(path):
 
 def test_a_changed_sign_fails_at_its_line(cli, tmp_path):
     shutil.copytree(bundled("proofs"), tmp_path / "proofs")
-    path = tmp_path / "proofs" / "theorem1.proof"
+    path = tmp_path / "proofs" / "5a_printed.proof"
     lines = path.read_text().splitlines()
     (row,) = (n for n, line in enumerate(lines) if line.endswith("= r/(1 - r)^2"))
     lines[row] = lines[row].replace("(1 - r)", "(1 + r)")
     path.write_text("\n".join(lines))
-    run = cli("check", path)
+    run = cli("check", path, "--only", "eq28_repaired")
     assert run.code == 1
-    assert f"theorem1.proof:{row + 1}: expected proved, but it is refuted" in run.out
+    assert f"5a_printed.proof:{row + 1}: expected proved, but it is refuted" in run.out
     assert "\x1b" not in run.out
 
 
