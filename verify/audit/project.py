@@ -18,6 +18,7 @@ MAX_IMPORT_DEPTH = 50
 class Project:
     claims: list[Claim] = field(default_factory=list)  # Those of the files that were asked for.
     files: dict[str, ProofFile] = field(default_factory=dict)  # By the name that places carry.
+    asked: list[ProofFile] = field(default_factory=list)  # In the order in which they were named.
 
 
 def library() -> Path:
@@ -31,6 +32,7 @@ def load(paths: Sequence[Path]) -> Project:
     if not paths:
         sources = [_near(file) for file in sorted(bundled("proofs").glob("*.proof"))]
     for file in {id(file): file for file in map(loader.read, sources)}.values():
+        loader.project.asked.append(file)
         loader.project.claims += file.claims
     if not loader.project.claims:
         raise InputError(f"no claim was found in {', '.join(map(str, paths))}")
