@@ -69,6 +69,8 @@ def _link(task: Task, statement: Statement, evidence: Evidence) -> LinkResult:
     claim, relation = task.claim, statement.goal
     if fault := evidence.fault:
         outcome = _faulty(statement, fault, evidence.outcome)
+        if claim.domains and not evidence.stated.decided and not outcome.reason:
+            outcome = replace(outcome, reason="some cases were not decided, so a smaller may fail")
     elif claim.domains:
         outcome = _finite(claim, evidence.stated)
     else:

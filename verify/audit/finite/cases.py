@@ -39,11 +39,12 @@ class Cases:
 
     def shard(self, index: int, count: int) -> Iterator[Case]:
         """Shards take turns as near the first variable as they can, so that they share no work."""
-        levels = len(self.names)
-        if any(self._count(0, {}, stop) > MAX_CASES for stop in range(levels + 1)):
-            raise LimitError(f"it has over the limit of {MAX_CASES:,} cases")
-        wanted = _TURNS_PER_SHARD * count
-        split = next((n for n in range(levels) if self._count(0, {}, n) >= wanted), levels)
+        split = levels = len(self.names)
+        for stop in range(levels + 1):
+            if (ways := self._count(0, {}, stop)) > MAX_CASES:
+                raise LimitError(f"its sets make over the limit of {MAX_CASES:,} cases")
+            if ways >= _TURNS_PER_SHARD * count:
+                split = min(split, stop)
         for turn, start in enumerate(self._from(Case((), {}), split)):
             if turn % count == index:
                 yield from self._from(start, levels)

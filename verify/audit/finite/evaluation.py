@@ -12,6 +12,7 @@ from verify.audit.finite.forms import Real
 from verify.audit.finite.law_words import COMPUTED_LAWS, LAW_WORDS
 from verify.audit.finite.objects import Formula, Held, NoValue
 from verify.audit.finite.sets import MAX_CASES, SET_WORDS
+from verify.audit.finite.writing import written
 from verify.errors import LimitError
 from verify.exact import balls
 from verify.exact.balls import Ball, precision
@@ -91,6 +92,13 @@ class CaseEvaluator(Evaluator):
         first, whole = self._floor(self.value(start), start)
         return range(first + (not whole), self._floor(self.value(stop), stop)[0] + 1)
 
+    def indices_of(self, node: Sum) -> range | None:
+        """Those of a sum that is short enough to add up."""
+        if node.stop == tree.INFINITY:
+            return None
+        start, stop = self._integer(node.start, node), self._integer(node.stop, node)
+        return range(start, stop + 1) if stop - start < MAX_TERMS else None
+
     def argument(self, expr: Expr, kind: str, user: Expr) -> Any:
         """The value of an expression of any kind."""
         if kind == "int":
@@ -154,32 +162,11 @@ class CaseEvaluator(Evaluator):
                 return forms.times(forms.atom(("ln 2",), Ball.const_log2()), self._log2(argument))
             case tree.Call("min" | "max" | "abs") if chosen := self._chosen(expr):
                 return self.real(chosen)
-            case Sum() if (indices := self._indices(expr)) is not None:
+            case Sum() if (indices := self.indices_of(expr)) is not None:
                 return forms.total(self.at(expr.index, i).real(expr.body) for i in indices)
             case tree.Binary(name) | tree.Call(name):
                 return forms.atom((name, *map(self.real, tree.children(expr))), value)
-        return forms.atom((self.written(expr),), value)
-
-    def written(self, expr: Expr) -> Expr:
-        """With the case and the words' exact values put in, or Unsure. Other variables stay."""
-        match expr:
-            case tree.Name(name) if name in self.point:
-                return self.written(self.point[name])
-            case tree.Defined(body=body):
-                return self.written(body)
-            case Apply():
-                if self.knows(expr) and (spelled := forms.spelled(self.word(expr))):
-                    return spelled
-                raise Unsure(f"{shorten(text(expr), 80)} has no exact value to put in")
-            case Sum(body, index, start, stop) if _counts_words(body, index):
-                if not (self.knows(start, stop) and (indices := self._indices(expr)) is not None):
-                    raise Unsure(f"{shorten(text(expr), 80)} is too long to write out")
-                terms = (self.at(index, i).written(body) for i in indices)
-                return tree.Add((tree.number(0), *terms), place=expr.place)
-            case Sum(body, index) | tree.Limit(body, index):
-                inner = self.without(index)
-                return tree.map_children(expr, lambda p: (inner if p is body else self).written(p))
-        return tree.map_children(expr, self.written)
+        return forms.atom((written(expr, self),), value)
 
     def without(self, index: str) -> "CaseEvaluator":
         point = {name: value for name, value in self.point.items() if name != index}
@@ -191,10 +178,10 @@ class CaseEvaluator(Evaluator):
     def _value(self, expr: Expr) -> Value:
         if isinstance(expr, Apply):
             return forms.value_of(self.word(expr))
-        if isinstance(expr, Sum) and (indices := self._indices(expr)) is not None:
+        if isinstance(expr, Sum) and (indices := self.indices_of(expr)) is not None:
             return self._sum(expr, indices)
         if isinstance(expr, Sum | tree.Limit):
-            closed = self.written(expr)
+            closed = written(expr, self)
             assert isinstance(closed, Sum | tree.Limit)
             return self.oracle.value(closed)
         return super()._value(expr)
@@ -207,18 +194,11 @@ class CaseEvaluator(Evaluator):
         if (sign := forms.sign(self.real(expr))) is not None:
             return sign
         try:
-            if self.level.fine and self.oracle.is_zero(self.written(expr)):
+            if self.level.fine and self.oracle.is_zero(written(expr, self)):
                 return 0
         except Unsure:
             pass
         raise Unsure(f"the sign of {shorten(text(expr), 120)} is not clear")
-
-    def _indices(self, node: Sum) -> range | None:
-        """Those of a sum that is short enough to add up."""
-        if node.stop == tree.INFINITY:
-            return None
-        start, stop = self._integer(node.start, node), self._integer(node.stop, node)
-        return range(start, stop + 1) if stop - start < MAX_TERMS else None
 
     def _sum(self, node: Sum, indices: range) -> Value:
         """Many cases share a tail, since few of their values reach into it."""
@@ -276,10 +256,5 @@ def _inputs(expr: Expr, indices: set[str]) -> Iterator[Expr]:
         yield expr
         return
     for part in tree.children(expr):
-        inside = isinstance(expr, Sum | tree.Limit) and part is expr.body
-        yield from _inputs(part, indices | {expr.index} if inside else indices)  # type: ignore[attr-defined]
-
-
-def _counts_words(body: Expr, index: str) -> bool:
-    words = (node for node in tree.walk(body) if isinstance(node, Apply))
-    return any(index in tree.free_names(word) for word in words)
+        binds = {expr.index} if isinstance(expr, Sum | tree.Limit) and part is expr.body else set()
+        yield from _inputs(part, indices | binds)

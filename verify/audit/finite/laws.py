@@ -114,7 +114,7 @@ def _whole(owner: Hashable, chances: list[Chance]) -> list[Real]:
     """The largest that is enclosed is written as what the others leave, so that they sum to 1."""
     named = [forms.atom((owner, index), chance) for index, chance in enumerate(chances)]
     if enclosed := [index for index, chance in enumerate(named) if isinstance(chance, Form)]:
-        top = max(enclosed, key=lambda index: chances[index].mid())  # type: ignore[union-attr]
+        top = max(enclosed, key=lambda index: ball(chances[index]).mid())
         rest = forms.minus(Fraction(1), forms.total(named[:top] + named[top + 1 :]))
         named[top] = replace(rest, known=ball(chances[top])) if isinstance(rest, Form) else rest
     return named

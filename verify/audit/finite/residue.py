@@ -14,18 +14,19 @@ from verify.audit.finite.findings import HOLDS, OUTSIDE, Finding, Status
 from verify.audit.finite.judging import admits, finding_of, judge_case
 from verify.audit.finite.pool import pool, variables_of
 from verify.audit.finite.spelling import spelled
+from verify.audit.finite.writing import nodes_of, words_of, written, written_lines
 from verify.audit.plan import Task
 from verify.exact.balls import endpoints
 from verify.language import tree
 from verify.language.kinds import kind_of
-from verify.language.printer import text
-from verify.language.tree import Apply, Expr, Relation
+from verify.language.tree import Relation
 from verify.prover.decide import decide
 from verify.prover.statement import Outcome, Statement
 from verify.prover.witness.evaluate import Undefined, Unsure
 
 _POOL_CASES = 30
 _SHARE_OF_TIME = 0.25
+_TRUE = Relation("=", tree.number(0), tree.number(0))
 
 # A statement about numbers alone, with the index of the link that it stands for.
 _Part = tuple[dict[str, str], Statement]
@@ -105,40 +106,20 @@ def _finding(outcome: Outcome, index: dict[str, str]) -> Finding:
 
 def _in_numbers(statement: Statement, evaluator: CaseEvaluator) -> Iterator[_Part]:
     variables = tuple(
-        replace(v, ends=v.ends and (evaluator.written(v.ends[0]), evaluator.written(v.ends[1])))
+        replace(v, ends=v.ends and (written(v.ends[0], evaluator), written(v.ends[1], evaluator)))
         for v in statement.variables
         if v.name not in evaluator.point and v.kind == "number"
     )
-    givens = tuple(part for given in statement.givens for _, part in _written(given, evaluator))
-    nothing = ({}, Relation("=", tree.number(0), tree.number(0)))  # type: ignore[var-annotated]
-    for index, goal in list(_written(statement.goal, evaluator)) or [nothing]:
+    givens = tuple(
+        part for given in statement.givens for _, part in written_lines(given, evaluator)
+    )
+    for index, goal in list(written_lines(statement.goal, evaluator)) or [({}, _TRUE)]:
         yield index, Statement(variables, givens, goal)
-
-
-def _written(
-    relation: Relation, evaluator: CaseEvaluator
-) -> Iterator[tuple[dict[str, str], Relation]]:
-    """A `for` is written out if words depend on its index."""
-    span = relation.span
-    if span and any(span.index in tree.free_names(word) for word in _words(relation)):
-        if not evaluator.knows(span.start, span.stop):
-            raise Unsure("the range of a 'for' is not fixed")
-        for instance in evaluator.instances(relation):
-            index = {span.index: text(instance.point[span.index])}
-            yield from (
-                (index, part) for _, part in _written(replace(relation, span=None), instance)
-            )
-        return
-    inner = evaluator.without(span.index) if span else evaluator
-    if span:
-        span = replace(span, start=evaluator.written(span.start), stop=evaluator.written(span.stop))
-    left, right = inner.written(relation.left), inner.written(relation.right)
-    yield {}, replace(relation, left=left, right=right, span=span)
 
 
 def _pinned_words(statement: Statement, evaluator: CaseEvaluator) -> Iterator[Relation]:
     for relation in (*statement.givens, statement.goal):
-        for word in _words(relation):
+        for word in words_of(relation):
             if kind_of(word) != "number" or _indices(relation) & tree.free_names(word):
                 continue
             with suppress(Undefined, Unsure):
@@ -150,14 +131,6 @@ def _pinned_words(statement: Statement, evaluator: CaseEvaluator) -> Iterator[Re
                     yield Relation("<=", word, tree.number(ends[1]))
 
 
-def _nodes(relation: Relation) -> Iterator[Expr]:
-    return (node for part in tree.parts_of(relation) for node in tree.walk(part))
-
-
-def _words(relation: Relation) -> list[Apply]:
-    return list(dict.fromkeys(node for node in _nodes(relation) if isinstance(node, Apply)))
-
-
 def _indices(relation: Relation) -> set[str]:
-    bound = {node.index for node in _nodes(relation) if isinstance(node, tree.Sum | tree.Limit)}
+    bound = {node.index for node in nodes_of(relation) if isinstance(node, tree.Sum | tree.Limit)}
     return bound | ({relation.span.index} if relation.span else set())

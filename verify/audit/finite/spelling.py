@@ -57,7 +57,10 @@ def _read(claim: Claim, case: str, project: Project) -> dict[str, Expr]:
     # A case is written as the brackets of a `use` line are.
     line = Line(f"use case({case})", claim.place.file, claim.place.line)
     scope = Scope(line, project.files[claim.place.file].definitions)
-    bindings: Any = parse(line).children[1]
+    parts: list[Any] = parse(line).children
+    _, bindings, span = parts
+    if span:
+        raise InputError("write only values, as in 'k = 5, eta = 4/5'")
     kinds = {v.name: v.kind for v in claim.variables if not v.ends}
     indices = {link.span.index for link in claim.links if link.span}
     values: dict[str, Expr] = {}
