@@ -102,6 +102,7 @@ def test_the_command_reproduces_the_witness(cli, write, body):
         ("law q; show q[1] <= 1; test q in {law(1), atoms(10^9, 1/10^9)}", "proved", 1),
         ("law q; show q[1] >= 1/2; test q in laws(2)", "refuted", None),
         ("law q; given q[1] > 2; show outputs(q) >= 1", "vacuous", None),
+        ("law q; int k; given k/2 >= 1000; show vote(q, k, 1)[1] < 1", "refuted", None),
         ("law q; int f; show q[f] > 0", "undefined", None),
         ("class H; given ldim(H) = 9; show size(H) >= 1", "unknown", None),
         ("real x; show x^2 >= x; test x in {2, 1/2}", "refuted", None),

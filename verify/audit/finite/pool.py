@@ -25,7 +25,8 @@ from verify.prover.witness.evaluate import Undefined, Unsure
 
 _INTEGERS = (1, 2, 0, 3, 4, 5, 8, -1, 12, 20, 50)
 _REALS = ("1/2", "1", "1/4", "0", "4/5", "2", "1/10", "-1", "3", "1/16", "10")
-_TRIES_PER_CASE = 60
+_FAR_POWERS = range(3, 41)
+_TRIES_PER_CASE = 15
 _MOST_OF_A_SET = 24
 
 
@@ -70,11 +71,10 @@ def pool(claim: Claim, engine: Engine, most: int, start: Point) -> Iterator[Poin
         if (value := next(fork.options, None)) is None:
             continue
         point = {**fork.point, variables[fork.level].name: value}
-        allowed = not _ruled_out(checks[fork.level], point, engine)
-        heapq.heappush(forks, (cost + allowed, -next(serial), fork))
-        if allowed and fork.level + 1 < len(variables):
+        heapq.heappush(forks, (cost + 1, -next(serial), fork))
+        if fork.level + 1 < len(variables):
             push(cost, point, fork.level + 1)
-        elif allowed:
+        else:
             most -= 1
             yield point
 
@@ -101,16 +101,15 @@ def _in_order(variables: list[Variable], givens: Sequence[Relation]) -> list[Var
     return sorted(variables, key=lambda v: (v.kind == "number", rank(v)))
 
 
-def _ruled_out(givens: list[Relation], point: Point, engine: Engine) -> bool:
-    with suppress(Undefined, Unsure):
-        return not engine.attempt(point, lambda at: all(map(at.meets, givens)), 1)
-    return False
-
-
 def _options(variable: Variable, givens: list[Relation], at: CaseEvaluator) -> list[Expr]:
+    numeric = variable.kind == "number"
+    near = dict.fromkeys(_numbers(variable, givens, at) if numeric else _objects(variable, at))
+    allowed = [value for value in near if _allows(variable, value, givens, at)]
+    return list(islice(_far(variable, givens, at), 2)) if numeric and not allowed else allowed
+
+
+def _objects(variable: Variable, at: CaseEvaluator) -> list[Expr]:
     match variable.kind:
-        case "number":
-            return list(dict.fromkeys(_numbers(variable, givens, at)))
         case "ties":
             return [Held(rule, rule) for rule in TIE_RULES]
         case "law":
@@ -129,7 +128,7 @@ def _options(variable: Variable, givens: list[Relation], at: CaseEvaluator) -> l
         "distribution": [sets.distributions(source, n) for n in (1, source.points, 5)],
     }[variable.kind]
     columns = [list(islice(part.members(), _MOST_OF_A_SET)) for part in found]
-    return list(dict.fromkeys(filter(None, chain(*zip_longest(*columns)))))
+    return list(filter(None, chain(*zip_longest(*columns))))
 
 
 def _numbers(variable: Variable, givens: list[Relation], at: CaseEvaluator) -> Iterator[Expr]:
@@ -150,6 +149,22 @@ def _numbers(variable: Variable, givens: list[Relation], at: CaseEvaluator) -> I
                 with suppress(Undefined, Unsure):
                     at.value(value)
                     yield closed(tree.written_out(value), at)
+
+
+def _far(variable: Variable, givens: list[Relation], at: CaseEvaluator) -> Iterator[Expr]:
+    """Powers of 2, for givens that only a large or a tiny number meets."""
+    for power in _FAR_POWERS:
+        for exponent in (power,) if variable.integer else (power, -power):
+            if _allows(variable, value := tree.number(Fraction(2) ** exponent), givens, at):
+                yield value
+
+
+def _allows(variable: Variable, value: Expr, givens: list[Relation], at: CaseEvaluator) -> bool:
+    """A given that is undefined or unclear rules nothing out."""
+    with suppress(Undefined, Unsure):
+        inner = CaseEvaluator({**at.point, variable.name: value}, at.oracle, at.level)
+        return all(map(inner.meets, givens))
+    return True
 
 
 @cache
