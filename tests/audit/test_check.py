@@ -146,3 +146,17 @@ def test_results_print_in_a_notebook(write):
 def test_a_worker_is_killed_at_its_limits():
     assert "time" in workers.run(time.sleep, 60, seconds=0.2).reason
     assert "memory" in workers.run(bytearray, 2**31, seconds=60, memory=2**27).reason
+
+
+def test_an_assumption_about_a_finite_set_proves_nothing_beyond_it(write):
+    source = """assume small "x"
+  class H in classes(1)
+  show size(H) <= 2
+claim large
+  class H
+  given points(H) >= 5
+  use small
+  show size(H) <= 2
+  test H in {table("00000")}
+"""
+    assert verdicts(write(source))["large"] == "checked"

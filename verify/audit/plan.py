@@ -39,7 +39,7 @@ def plan(project: Project) -> list[Task]:
         )
         statements = (Statement(claim.variables, claim.givens, link, steps) for link in claim.links)
         finite = {name for task in used for name in task.finite}
-        finite |= {task.claim.id for task in used if task.claim.domains and not task.claim.assumed}
+        finite |= {task.claim.id for task in used if task.claim.domains}
         beneath = tuple(sorted(assumes)), tuple(sorted(finite))
         tasks[claim.id] = Task(claim, tuple(statements), *beneath)
     return list(tasks.values())
