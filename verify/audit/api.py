@@ -44,6 +44,10 @@ def check_paths(
         claims = [at_case(claim, case, project) for claim in claims]
     if claims:
         project = replace(project, claims=claims)
+    return check_project(project, seconds, progress)
+
+
+def check_project(project: Project, seconds: float, progress: Progress) -> CheckResult:
     return CheckResult(tuple(run_tasks(plan(project), seconds, progress)))
 
 

@@ -12,6 +12,7 @@ from verify.cli.common import print_json
 from verify.cli.dim import dim
 from verify.cli.law import law
 from verify.cli.recheck import recheck
+from verify.cli.report import report
 from verify.cli.vote import vote
 from verify.display import plain
 from verify.errors import InputError, InternalError, LimitError, LittlestoneError
@@ -20,6 +21,7 @@ INTERRUPTED = 130
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(check)
+app.command()(report)
 app.command()(dim)
 app.command()(recheck)
 app.command()(vote)

@@ -1,0 +1,93 @@
+"""`littlestone report`."""
+
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from verify.cli.common import JsonFlag, positive_seconds, print_json, progress
+from verify.display import plain
+from verify.errors import InputError, Place
+
+if TYPE_CHECKING:
+    from verify.audit.project import Project
+    from verify.language.claims import Figure
+    from verify.report.html.figures import FigureData
+
+
+def report(
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE.html", help="The page to write.")
+    ],
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(help="Proof files or folders. Without any, the audit of the paper."),
+    ] = None,
+    timeout: Annotated[
+        float | None,
+        typer.Option(
+            callback=positive_seconds, help="Seconds for each claim or figure.  [default: 60]"
+        ),
+    ] = None,
+    as_json: JsonFlag = False,
+) -> int:
+    """Check proof files, and write a self-contained web page on them."""
+    from verify.audit.api import DEFAULT_TIMEOUT, check_project
+    from verify.audit.project import load
+    from verify.files import write_atomically
+    from verify.report.claims import check_json
+    from verify.report.html.page import page
+
+    _check_output(output)
+    with progress("Reading") as show:
+        project = load(paths or [])
+        if os.path.realpath(output) in map(os.path.realpath, project.files):
+            raise InputError("the page would overwrite a proof file", Place(str(output)))
+        seconds = timeout or DEFAULT_TIMEOUT
+        result = check_project(
+            project,
+            seconds,
+            lambda done, total, _: show(f"{done}/{total} claims done"),
+        )
+        figures = _figures(project, seconds, show)
+        show("Writing the page")
+        write_atomically(output, page(project, result, figures))
+    for figure, data in figures.items():
+        if isinstance(data, str):
+            print(plain(f"{figure.place}: '{figure.id}' was not drawn: {data}"), file=sys.stderr)
+    if as_json:
+        print_json(check_json(result) | {"output": str(output)})
+    else:
+        print(plain(result._summary()), plain(f"Wrote {output}."), sep="\n")
+    return 0 if result.ok else 1
+
+
+def _check_output(output: Path) -> None:
+    from verify.dimensions.export import check_writable
+
+    check_writable(output)
+    # `report -o *.proof` must not cost anyone a file.
+    if output.suffix.lower() not in (".html", ".htm", ""):
+        raise InputError("the page's file name must end in .html", Place(str(output)))
+
+
+def _figures(
+    project: "Project", seconds: float, show: Callable[[str], None]
+) -> "dict[Figure, FigureData]":
+    """A figure that cannot be drawn costs no one the page."""
+    from verify.audit.figures import figure_data
+    from verify.language.claims import Figure
+    from verify.workers import Stopped
+
+    figures: dict[Figure, FigureData] = {}
+    for figure in (e for file in project.asked for e in file.entries if isinstance(e, Figure)):
+        show(f"Drawing {figure.id}")
+        try:
+            data = figure_data(figure, seconds)
+            figures[figure] = data.reason if isinstance(data, Stopped) else data
+        except InputError as error:
+            figures[figure] = error.cause
+    return figures

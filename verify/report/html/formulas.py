@@ -1,0 +1,177 @@
+"""Relations, chains and values as HTML that holds MathML.
+
+Browsers do not break a `<math>` element, so a formula is cut into several, between which they may.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from markupsafe import Markup
+
+from verify.display import plain
+from verify.errors import InputError
+from verify.language import tree
+from verify.language.lines import Line, parse
+from verify.language.mathml import RELATIONS, Typesetter, fenced
+from verify.language.printer import is_assertion, relation_text, shorten
+from verify.language.scope import Scope
+from verify.language.symbols import Symbols, operator, tag, token
+from verify.language.tree import Apply, Defined, Expr, Item, Name, Relation, Span, Text
+
+Chain = Sequence[Relation]
+
+_SHORT_CHAIN = 60  # Characters of source. A longer chain takes a line for each link.
+_LONGEST_VALUE = 400
+_DECIMAL = re.compile(r"(≈ ?)?(-?[0-9.]+(?:e[-+]?[0-9]{1,20})?)")
+
+
+def chains(links: Iterable[Relation]) -> list[Chain]:
+    """Join the links that continue one another."""
+    joined: list[list[Relation]] = []
+    for link in links:
+        last = joined[-1][-1] if joined else None
+        continues = last and last.right == link.left and last.span == link.span
+        if last and continues and not is_assertion(last) and not is_assertion(link):
+            joined[-1].append(link)
+        else:
+            joined.append([link])
+    return list(joined)
+
+
+def visible(exprs: Iterable[Expr]) -> Iterator[Expr]:
+    """The nodes that are printed: a definition shows its arguments and hides its body."""
+    pending = list(exprs)[::-1]
+    while pending:
+        yield (node := pending.pop())
+        pending += reversed(node.arguments if isinstance(node, Defined) else tree.children(node))
+
+
+def math(xml: str) -> Markup:
+    return Markup(f'<math displaystyle="true">{xml}</math>')
+
+
+def listed(items: Sequence[Markup]) -> Markup:
+    """As in: a, b and c."""
+    if len(items) < 2:
+        return Markup("").join(items)
+    return Markup(", ").join(items[:-1]) + " and " + items[-1]
+
+
+class Formulas:
+    """Typesets formulas that are read together, so that no two of their names look alike."""
+
+    def __init__(self, exprs: Iterable[Expr] = (), names: Iterable[str] = ()) -> None:
+        taken, indexed = set(names), set()
+        for node in visible(exprs):
+            match node:
+                case Name(name) | Defined(name) | tree.Sum(index=name) | tree.Limit(index=name):
+                    taken.add(name)
+                case Item(name) | Apply("chance", (Name(name) | Defined(name), _)):
+                    taken.add(name)
+                    indexed.add(name)
+        self.setter = Typesetter(Symbols(taken, indexed))
+
+    def name(self, name: str) -> Markup:
+        return math(self.setter.symbols.name(name))
+
+    def expression(self, expr: Expr) -> Markup:
+        return _breakable(self.setter.terms(expr))
+
+    def chain(self, chain: Chain) -> Markup:
+        """Within a sentence."""
+        pieces = self.setter.terms(chain[0].left)
+        if not is_assertion(chain[0]):
+            for link in chain:
+                pieces += self._after(RELATIONS[link.operator], link.right)
+        return _breakable(pieces) + self.span(chain[0].span)
+
+    def display(self, chain: Chain) -> Markup:
+        """On lines of its own, aligned on its relations."""
+        if len(chain) == 1 or sum(len(relation_text(link)) for link in chain) < _SHORT_CHAIN:
+            return Markup('<div class="display">{}</div>').format(self.chain(chain))
+        rows = [_breakable(self._after(RELATIONS[link.operator], link.right)) for link in chain]
+        rows[-1] += self.span(chain[0].span)
+        cells = Markup("").join(Markup("<div>{}</div>").format(row) for row in rows)
+        whole = Markup('<div class="display aligned"><div>{}</div>{}</div>')
+        return whole.format(self.expression(chain[0].left), cells)
+
+    def related(self, left: Expr, sign: str, right: Expr) -> Markup:
+        if sign == "∈" and isinstance(right, Apply) and right.name == "list":
+            if len(right.arguments) == 1:
+                return self.related(left, "=", right.arguments[0])
+            if right.kind != "set of number" or len(right.arguments) > 6:
+                return self._long_list(left, right.arguments)
+        return _breakable([*self.setter.terms(left), *self._after(sign, right)])
+
+    def span(self, span: Span | None) -> Markup:
+        if span is None:
+            return Markup()
+        indices = Apply("range", (span.start, span.stop), "set of number")
+        return Markup(' <span class="span">for {}</span>').format(
+            self.related(Name(span.index), "∈", indices)
+        )
+
+    def assignment(self, name: str, value: str) -> Markup:
+        """A part of a witness, as in `p[2] = 3/4`."""
+        stem, _, position = name.rstrip("]").partition("[")
+        left = self.setter.symbols.name(stem)
+        if position:
+            left = tag("msub", tag("mrow", left), token("mn", position.replace("-", "−")))
+        return math(left) + self.value(value)
+
+    def value(self, written: str) -> Markup:
+        """A result's text for a value, after the sign that suits it: =, ≈ or ∈."""
+        if len(written) <= _LONGEST_VALUE:
+            ends = written[1:-1].split(", ") if written.startswith("[") else []
+            if len(ends) == 2 and all(map(_DECIMAL.fullmatch, ends)):
+                inside = operator(",").join(map(_decimal, ends))
+                return math(_infix("∈") + fenced(inside, "[]"))
+            if match := _DECIMAL.fullmatch(written):
+                return math(_infix("≈" if match[1] else "=") + _decimal(match[2]))
+            if (expr := _read(written)) is not None:
+                return _breakable(self._after("=", expr))
+        sign = "" if written.startswith("≈") else "= "
+        return Markup(" {}<code>{}</code>").format(sign, plain(shorten(written, 20_000)))
+
+    def _after(self, sign: str, expr: Expr) -> list[str]:
+        first, *rest = self.setter.terms(expr)
+        return [_infix(sign) + first, *rest]
+
+    def _long_list(self, left: Expr, items: Sequence[Expr]) -> Markup:
+        opening, closing = (token("mo", brace, 'stretchy="false"') for brace in "{}")
+        pieces = [self.setter.xml(item) + token("mo", ",", 'form="infix"') for item in items[:-1]]
+        pieces.append(self.setter.xml(items[-1]) + closing)
+        return _breakable([self.setter.xml(left) + _infix("∈") + opening + pieces[0], *pieces[1:]])
+
+
+def _infix(sign: str) -> str:
+    return token("mo", sign, 'form="infix"')
+
+
+def _breakable(pieces: Sequence[str]) -> Markup:
+    """Short neighbours stay together, so that `0 < x` is never cut."""
+    joined = [pieces[0]]
+    for piece in pieces[1:]:
+        if len(re.sub(r"<[^>]*>|&\w+", "", joined[-1] + piece)) <= 16:
+            joined[-1] += piece
+        else:
+            joined.append(piece)
+    return Markup("<wbr>").join(map(math, joined))
+
+
+def _decimal(written: str) -> str:
+    digits, _, power = written.replace("-", "−").partition("e")
+    if not power:
+        return token("mn", digits)
+    scale = tag("msup", token("mn", "10"), token("mn", power.lstrip("+")))
+    return token("mn", digits) + operator("×") + scale
+
+
+def _read(written: str) -> Expr | None:
+    """Witnesses are written in the proof language. Those that quote text are best left so."""
+    line = Line(written, "", 1)
+    try:
+        expr = Scope(line).template(parse(line, "sum"))
+    except InputError:
+        return None
+    return None if any(isinstance(node, Text) for node in tree.walk(expr)) else expr
