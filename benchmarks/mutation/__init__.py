@@ -1,0 +1,1 @@
+"""The mutation run: `python -m benchmarks.mutation`."""
