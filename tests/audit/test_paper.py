@@ -1,0 +1,91 @@
+"""The audit covers the paper, and Theorem 2 depends on all that lies beneath it."""
+
+import shutil
+from concurrent.futures import Future
+from dataclasses import replace
+
+import pytest
+
+from verify.audit import runner
+from verify.audit.finite.findings import Tally
+from verify.audit.plan import plan
+from verify.audit.project import load
+from verify.audit.stages import Job, gather
+from verify.audit.verdicts import Evidence
+from verify.files import bundled
+from verify.language.claims import Remark
+from verify.language.tree import NEGATED
+from verify.prover.statement import Outcome
+
+PAPER = load([])
+CLAIMS = {claim.id: claim for claim in PAPER.claims}
+TASKS = plan(replace(PAPER, claims=[CLAIMS["theorem2"]]))
+BENEATH = [task.claim.id for task in TASKS[:-1]]
+
+
+def test_every_numbered_part_has_a_claim_or_a_remark():
+    remarks = [part for file in PAPER.asked for part in file.entries if isinstance(part, Remark)]
+    covered = {*CLAIMS, *(remark.id for remark in remarks if remark.note)}
+    # These two are the statements of the theorems.
+    assert "(8)" in CLAIMS["theorem1"].title and "(9)" in CLAIMS["theorem2"].title
+    assert covered >= {f"eq{number}" for number in range(1, 42) if number not in (8, 9)}
+    assert set(CLAIMS) >= {"lemma1", "lemma2", "lemma3", "theorem1", "theorem2", "proposition1"}
+
+
+@pytest.fixture
+def check_denying(monkeypatch):
+    """Run theorem2 with one claim denied. That one is really decided, and the others pass."""
+
+    def check(denied):
+        def stages(task, timeout):
+            if task.claim.id == denied:
+                return (yield from gather(task, timeout))
+            yield [Job(None, (), 0)]
+            return [Evidence(Tally(1, True), outcome=Outcome("proved"))] * len(task.statements)
+
+        monkeypatch.setattr(runner, "gather", stages)
+        tasks = [denial(task) if task.claim.id == denied else task for task in TASKS]
+        return {result.id: result for result in runner.run_tasks(tasks, 60, lambda *_: None)}
+
+    monkeypatch.setattr("verify.audit.stages._SECOND_OPINION_SECONDS", 0.1)
+    start = runner._start
+    monkeypatch.setattr(runner, "_start", lambda job: start(job) if job.function else finished())
+    return check
+
+
+def finished():
+    future = Future()
+    future.set_result(None)
+    return future
+
+
+def denial(task):
+    link = task.claim.links[0]
+    link = replace(link, operator=NEGATED[link.operator])
+    statement = replace(task.statements[0], goal=link, steps=())
+    return replace(task, claim=replace(task.claim, links=(link,)), statements=(statement,))
+
+
+def test_theorem2_lists_its_assumptions(check_denying):
+    theorem = check_denying(None)["theorem2"]
+    assert (theorem.verdict, theorem.assumes) == ("proved", ("binomial_counts", "eq12", "lemma1"))
+    assert {"ln_upper", "chernoff_upper", "entropy_bound", "lemma3_repaired"} < set(BENEATH)
+
+
+@pytest.mark.parametrize("lemma", BENEATH)
+def test_a_false_lemma_breaks_theorem2(check_denying, lemma):
+    results = check_denying(lemma)
+    assert results[lemma].verdict == "refuted"
+    assert results["theorem2"].verdict == "broken"
+
+
+def test_one_wrong_constant_in_the_files_breaks_theorem2(cli, tmp_path):
+    shutil.copytree(bundled("models"), tmp_path / "models")
+    proofs = shutil.copytree(bundled("proofs"), tmp_path / "proofs")
+    shutil.copytree(proofs / "library", proofs, dirs_exist_ok=True)  # Imports look here first.
+    leaf = proofs / "log.proof"
+    leaf.write_text(leaf.read_text().replace("ln(u) <= u - 1\n", "ln(u) <= u - 1.001\n"))
+    run = cli("check", proofs / "5b_theorem2.proof", "--only", "theorem2", "--json")
+    verdicts = {claim["id"]: claim["verdict"] for claim in run.json["claims"]}
+    assert (run.code, verdicts.pop("ln_upper"), verdicts["theorem2"]) == (1, "refuted", "broken")
+    assert set(verdicts.values()) == {"proved", "assumed", "broken"}
