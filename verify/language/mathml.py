@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from enum import IntEnum
 from fractions import Fraction
+from functools import reduce
 from typing import NamedTuple
 
 from verify.language import printer
@@ -23,6 +25,7 @@ from verify.language.tree import (
     Num,
     Sum,
     Text,
+    visible,
 )
 from verify.language.vocabulary import BRACKETS
 
@@ -36,6 +39,14 @@ _FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
 _WORD_NAMES = {"entropy": "H", "information": "I", "ldim": "Ldim", "vc": "VC", "soa": "SOA"}
 _THIN = '<mspace width=".17em"></mspace>'
 _MINUS = '<mo form="prefix">−</mo>'
+
+
+class Slashes(IntEnum):
+    """Which fractions are set on one line."""
+
+    NONE = 0
+    SHORT = 1  # In a sentence, a list or another fraction.
+    ALL = 2  # In an exponent or an index.
 
 
 class Piece(NamedTuple):
@@ -58,7 +69,11 @@ def fenced(xml: str, ends: str = "()") -> str:
 @dataclass(frozen=True)
 class Typesetter:
     symbols: Symbols
-    small: bool = False  # In an exponent or an index, where a fraction takes a slash.
+    slashes: Slashes = Slashes.NONE
+
+    @property
+    def compact(self) -> "Typesetter":
+        return replace(self, slashes=max(self.slashes, Slashes.SHORT))
 
     def xml(self, expr: Expr) -> str:
         return self._piece(expr).xml
@@ -78,7 +93,8 @@ class Typesetter:
         return terms
 
     def applied(self, head: str, arguments: Iterable[Expr], ends: str = "()") -> str:
-        return head + fenced(operator(",").join(tag("mrow", self.xml(a)) for a in arguments), ends)
+        items = (tag("mrow", self.compact.xml(argument)) for argument in arguments)
+        return head + fenced(operator(",").join(items), ends)
 
     def _piece(self, expr: Expr, after: str = "") -> Piece:
         """`after` is + if a term follows and * if a factor does: nothing may swallow those."""
@@ -130,7 +146,7 @@ class Typesetter:
         return piece if piece.binding >= least else Piece(fenced(piece.xml))
 
     def _script(self, expr: Expr) -> str:
-        return _one(replace(self, small=True).xml(expr))
+        return _one(replace(self, slashes=Slashes.ALL).xml(expr))
 
     def _number(self, expr: Num, after: str) -> Piece:
         if expr.value < 0:
@@ -147,8 +163,12 @@ class Typesetter:
         return Piece(token("mn", digits) + operator("×") + scale, PRODUCT, "number", "script")
 
     def _quotient(self, top: Expr, bottom: Expr, after: str) -> Piece:
-        if not self.small:
-            xml = tag("mfrac", _one(self.xml(top)), _one(self.xml(bottom)))
+        short = after != "*" and _is_short(top) and _is_short(bottom)
+        if self.slashes < (Slashes.SHORT if short else Slashes.ALL):
+            if outside := _before_fraction(top):
+                ahead, rest = outside
+                return self._piece(Binary("*", ahead, Binary("/", rest, bottom)), after)
+            xml = tag("mfrac", _one(self.compact.xml(top)), _one(self.compact.xml(bottom)))
             return Piece(xml, FACTOR, "fraction", "fraction")
         left, right = self._within(top, PRODUCT, "*"), self._within(bottom, FACTOR, "*")
         xml = left.xml + '<mo lspace="0" rspace="0">/</mo>' + right.xml
@@ -157,7 +177,7 @@ class Typesetter:
     def _call(self, name: str, arguments: Sequence[Expr], after: str) -> Piece:
         if name in _FENCES:
             kind = "word" if name == "abs" else "bracket"  # |a|b|c| could be read in two ways.
-            return Piece(fenced(self.xml(arguments[0]), _FENCES[name]), ATOM, "bracket", kind)
+            return Piece(fenced(self.xml(arguments[0]), _FENCES[name]), ATOM, kind, kind)
         if name == "sqrt":
             return Piece(tag("msqrt", self.xml(arguments[0])), FACTOR, "letter", "script")
         if name == "binomial":
@@ -173,7 +193,8 @@ class Typesetter:
         )
         if name in ("ln", "log2") and short and after != "*":
             return Piece(head + _THIN + self.xml(only), FACTOR, "operator", "word")
-        return Piece(self.applied(head, arguments), FACTOR, "operator")
+        xml = self.applied(head, arguments) if arguments[1:] else head + fenced(self.xml(only))
+        return Piece(xml, FACTOR, "operator")
 
     def _binder(self, expr: Sum | Limit, after: str) -> Piece:
         index = self.symbols.name(expr.index)
@@ -195,7 +216,7 @@ class Typesetter:
     def _word(self, expr: Apply) -> Piece:
         name, arguments = expr.name, expr.arguments
         if name == "range":
-            start, stop = (tag("mrow", self.xml(end)) for end in arguments)
+            start, stop = (tag("mrow", self.compact.xml(end)) for end in arguments)
             return Piece(fenced(operator(",").join((start, token("mi", "…"), stop)), "{}"))
         if name == "list":
             return Piece(self.applied("", arguments, "{}"))
@@ -206,7 +227,7 @@ class Typesetter:
         if name == "failure":
             return self._indexed(arguments[0], upright("⊥"))
         if name == "size":
-            return Piece(fenced(self.xml(arguments[0]), "||"), ATOM, "bracket", "word")
+            return Piece(fenced(self.xml(arguments[0]), "||"), ATOM, "word", "word")
         head = upright(_WORD_NAMES.get(name, name))
         if not arguments:
             return Piece(head, ATOM, "word", "word")
@@ -222,6 +243,32 @@ def _raised(base: str, exponent: str) -> str:
     if base.startswith("<msub>"):
         return tag("msubsup", base.removeprefix("<msub>").removesuffix("</msub>"), exponent)
     return tag("msup", _one(base), exponent)
+
+
+def _is_short(expr: Expr) -> bool:
+    match expr:
+        case Binary("*" | "^", left, right):
+            return not isinstance(left, Binary) and _is_short(left) and _is_short(right)
+        case Num(value):
+            return value.denominator == 1 and 0 <= value < 1000
+        case Name() | Constant() | Item() | Defined(_, ()) | Apply("chance", (Name(), _)):
+            return True
+    return False
+
+
+def _before_fraction(top: Expr) -> tuple[Expr, Expr] | None:
+    """`a/b*c/d` is set as two fractions. Gives the factors through the last one, and the rest."""
+    rest: list[Expr] = []
+    while isinstance(top, Binary) and top.operator == "*" and not _has_fraction(top.right):
+        rest.insert(0, top.right)
+        top = top.left
+    if not rest or not _has_fraction(top):
+        return None
+    return top, reduce(lambda left, right: Binary("*", left, right), rest)
+
+
+def _has_fraction(expr: Expr) -> bool:
+    return any(isinstance(node, Binary) and node.operator == "/" for node in visible([expr]))
 
 
 def _without_sign(expr: Expr) -> Expr | None:

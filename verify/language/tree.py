@@ -1,6 +1,6 @@
 """The immutable syntax tree of expressions and relations. Nothing is simplified here."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
@@ -191,6 +191,14 @@ def walk(expr: Expr) -> Iterator[Expr]:
     while pending:
         yield (node := pending.pop())
         pending.extend(reversed(children(node)))
+
+
+def visible(exprs: Iterable[Expr]) -> Iterator[Expr]:
+    """The nodes that are printed: a definition shows its arguments and hides its body."""
+    pending = list(exprs)[::-1]
+    while pending:
+        yield (node := pending.pop())
+        pending += reversed(node.arguments if isinstance(node, Defined) else children(node))
 
 
 def map_children(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:

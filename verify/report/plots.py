@@ -102,7 +102,8 @@ def _draw(figure: Figure, axes: Axes, curves: Sequence[Curve]) -> None:
         shown = marker if len(at) <= _MOST_MARKERS else "." if None in curve.ys else ""
         lines += axes.plot(at, heights, color=colour, linestyle=dash, marker=shown, markersize=4.5)
         if wide := [i for i, y in enumerate(heights) if highs[i] - lows[i] > 1e-6 * abs(y)]:
-            axes.vlines(*([row[i] for i in wide] for row in (at, lows, highs)), color=colour)
+            places, bottoms, tops = ([row[i] for i in wide] for row in (at, lows, highs))
+            axes.vlines(places, bottoms, tops, color=colour)
     labels = [_label(curve.label) for curve in curves]
     figure.legend(lines, labels, loc="outside upper center", ncols=_legend_columns(curves))
 

@@ -1,11 +1,12 @@
 """All that the page says of one claim."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from markupsafe import Markup
 
 from verify.audit.results import CheckResult, ClaimResult, LinkResult
-from verify.language.claims import Use
+from verify.language.claims import Definition, Use
 from verify.language.tree import Family, Item, Name, Relation, item_of
 from verify.report.html import proofs
 from verify.report.html.formulas import Formulas, listed
@@ -38,6 +39,7 @@ class Proof:
 @dataclass(eq=False)
 class Card:
     result: ClaimResult
+    definitions: Mapping[str, Definition]  # Those that its file knows.
     statement: Statement
     erratum: int = 0
     proofs: list[Proof] = field(default_factory=list)
@@ -98,7 +100,9 @@ def add_proofs(cards: list[Card]) -> None:
         share = min(room // (len(waiting) - done), _PROOF_ROOM) // len(proved)
         cited = {name: claim_link(name) for name in card.uses}
         for relation, lines in proved:
-            shown, size = proofs.typeset(lines, list(card.result._claim.meanings), cited.get, share)
+            shown, size = proofs.typeset(
+                lines, card.result._claim, card.definitions, cited.get, share
+            )
             goal = card.statement.formulas.chain([relation])
             card.proofs.append(Proof(goal, shown, len(lines) - len(shown)))
             room -= size

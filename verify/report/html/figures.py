@@ -10,8 +10,8 @@ from verify.errors import LimitError
 from verify.language.claims import Definition, Figure
 from verify.language.printer import text
 from verify.language.symbols import letter
-from verify.language.tree import Defined, Expr
-from verify.report.html.formulas import Formulas, visible
+from verify.language.tree import Defined, Expr, visible
+from verify.report.html.formulas import Formulas
 from verify.report.html.statements import definitions_used, typeset_definitions
 
 # A string says why there is nothing to draw.

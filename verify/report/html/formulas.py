@@ -4,50 +4,49 @@ Browsers do not break a `<math>` element, so a formula is cut into several, betw
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from markupsafe import Markup
 
 from verify.display import plain
 from verify.errors import InputError
 from verify.language import tree
+from verify.language.claims import Definition
 from verify.language.lines import Line, parse
 from verify.language.mathml import RELATIONS, Typesetter, fenced
 from verify.language.printer import is_assertion, relation_text, shorten
-from verify.language.scope import Scope
+from verify.language.scope import RESERVED, Scope
 from verify.language.symbols import Symbols, operator, tag, token
-from verify.language.tree import Apply, Defined, Expr, Item, Name, Relation, Span, Text
+from verify.language.tree import Apply, Defined, Expr, Item, Name, Relation, Span, Text, visible
 
 Chain = Sequence[Relation]
 
-_SHORT_CHAIN = 60  # Characters of source. A longer chain takes a line for each link.
+_SHORT_CHAIN = 80  # Characters of source. A longer chain takes a line for each link.
 _LONGEST_VALUE = 400
 _DECIMAL = re.compile(r"(≈ ?)?(-?[0-9.]+(?:e[-+]?[0-9]{1,20})?)")
 
 
 def chains(links: Iterable[Relation]) -> list[Chain]:
-    """Join the links that continue one another."""
+    """The links of one chain share their sides; those that only look so stay apart."""
     joined: list[list[Relation]] = []
     for link in links:
         last = joined[-1][-1] if joined else None
-        continues = last and last.right == link.left and last.span == link.span
-        if last and continues and not is_assertion(last) and not is_assertion(link):
+        if last and last.right is link.left and last.span == link.span and not is_assertion(link):
             joined[-1].append(link)
         else:
             joined.append([link])
     return list(joined)
 
 
-def visible(exprs: Iterable[Expr]) -> Iterator[Expr]:
-    """The nodes that are printed: a definition shows its arguments and hides its body."""
-    pending = list(exprs)[::-1]
-    while pending:
-        yield (node := pending.pop())
-        pending += reversed(node.arguments if isinstance(node, Defined) else tree.children(node))
-
-
 def math(xml: str) -> Markup:
     return Markup(f'<math displaystyle="true">{xml}</math>')
+
+
+def punctuated(markup: str) -> str:
+    """A browser would let the comma after a formula start the next line."""
+    return re.sub(
+        r"<math (?:(?!</math>).)*+</math>[,.:]", r'<span class="tied">\g<0></span>', markup
+    )
 
 
 def listed(items: Sequence[Markup]) -> Markup:
@@ -69,7 +68,8 @@ class Formulas:
                 case Item(name) | Apply("chance", (Name(name) | Defined(name), _)):
                     taken.add(name)
                     indexed.add(name)
-        self.setter = Typesetter(Symbols(taken, indexed))
+        self.roomy = Typesetter(Symbols(taken, indexed))
+        self.setter = self.roomy.compact
 
     def name(self, name: str) -> Markup:
         return math(self.setter.symbols.name(name))
@@ -77,23 +77,23 @@ class Formulas:
     def expression(self, expr: Expr) -> Markup:
         return _breakable(self.setter.terms(expr))
 
-    def chain(self, chain: Chain) -> Markup:
-        """Within a sentence."""
-        pieces = self.setter.terms(chain[0].left)
+    def chain(self, chain: Chain, displayed: bool = False) -> Markup:
+        setter = self.roomy if displayed else self.setter
+        pieces = setter.terms(chain[0].left)
         if not is_assertion(chain[0]):
             for link in chain:
-                pieces += self._after(RELATIONS[link.operator], link.right)
+                pieces += _signed(RELATIONS[link.operator], setter.terms(link.right))
         return _breakable(pieces) + self.span(chain[0].span)
 
     def display(self, chain: Chain) -> Markup:
         """On lines of its own, aligned on its relations."""
         if len(chain) == 1 or sum(len(relation_text(link)) for link in chain) < _SHORT_CHAIN:
-            return Markup('<div class="display">{}</div>').format(self.chain(chain))
-        rows = [_breakable(self._after(RELATIONS[link.operator], link.right)) for link in chain]
+            return Markup('<div class="display">{}</div>').format(self.chain(chain, True))
+        sides = (_signed(RELATIONS[link.operator], self.roomy.terms(link.right)) for link in chain)
+        rows = list(map(_breakable, [self.roomy.terms(chain[0].left), *sides]))
         rows[-1] += self.span(chain[0].span)
         cells = Markup("").join(Markup("<div>{}</div>").format(row) for row in rows)
-        whole = Markup('<div class="display aligned"><div>{}</div>{}</div>')
-        return whole.format(self.expression(chain[0].left), cells)
+        return Markup('<div class="display aligned">{}</div>').format(cells)
 
     def related(self, left: Expr, sign: str, right: Expr) -> Markup:
         if sign == "∈" and isinstance(right, Apply) and right.name == "list":
@@ -101,7 +101,7 @@ class Formulas:
                 return self.related(left, "=", right.arguments[0])
             if right.kind != "set of number" or len(right.arguments) > 6:
                 return self._long_list(left, right.arguments)
-        return _breakable([*self.setter.terms(left), *self._after(sign, right)])
+        return _breakable([*self.setter.terms(left), *_signed(sign, self.setter.terms(right))])
 
     def span(self, span: Span | None) -> Markup:
         if span is None:
@@ -128,14 +128,10 @@ class Formulas:
                 return math(_infix("∈") + fenced(inside, "[]"))
             if match := _DECIMAL.fullmatch(written):
                 return math(_infix("≈" if match[1] else "=") + _decimal(match[2]))
-            if (expr := _read(written)) is not None:
-                return _breakable(self._after("=", expr))
+            if (expr := read(written, {})) is not None:
+                return _breakable(_signed("=", self.setter.terms(expr)))
         sign = "" if written.startswith("≈") else "= "
         return Markup(" {}<code>{}</code>").format(sign, plain(shorten(written, 20_000)))
-
-    def _after(self, sign: str, expr: Expr) -> list[str]:
-        first, *rest = self.setter.terms(expr)
-        return [_infix(sign) + first, *rest]
 
     def _long_list(self, left: Expr, items: Sequence[Expr]) -> Markup:
         opening, closing = (token("mo", brace, 'stretchy="false"') for brace in "{}")
@@ -148,11 +144,19 @@ def _infix(sign: str) -> str:
     return token("mo", sign, 'form="infix"')
 
 
+def _signed(sign: str, terms: Sequence[str]) -> list[str]:
+    return [_infix(sign) + terms[0], *terms[1:]]
+
+
+def _length(xml: str) -> int:
+    return len(re.sub(r"<[^>]*>|&\w+", "", xml))
+
+
 def _breakable(pieces: Sequence[str]) -> Markup:
     """Short neighbours stay together, so that `0 < x` is never cut."""
     joined = [pieces[0]]
     for piece in pieces[1:]:
-        if len(re.sub(r"<[^>]*>|&\w+", "", joined[-1] + piece)) <= 16:
+        if _length(joined[-1]) == 1 or _length(joined[-1] + piece) <= 16:
             joined[-1] += piece
         else:
             joined.append(piece)
@@ -167,11 +171,16 @@ def _decimal(written: str) -> str:
     return token("mn", digits) + operator("×") + scale
 
 
-def _read(written: str) -> Expr | None:
-    """Witnesses are written in the proof language. Those that quote text are best left so."""
+def read(written: str, definitions: Mapping[str, Definition]) -> Expr | None:
+    """Witnesses, and the prover's names for quantities, are written in the proof language.
+
+    None for what cannot be read, and for quoted text, which is best left so.
+    """
     line = Line(written, "", 1)
+    names = tuple(set(re.findall(r"(?<![\w.])([^\W\d]\w*'*)(?![\w'(])", written)) - RESERVED)
+    scope = Scope(line, dict(definitions), {name: Name(name) for name in names}, parameters=names)
     try:
-        expr = Scope(line).template(parse(line, "sum"))
+        expr = scope.template(parse(line, "sum"))
     except InputError:
         return None
     return None if any(isinstance(node, Text) for node in tree.walk(expr)) else expr

@@ -47,6 +47,8 @@ _MEANINGS = {
                "{p} elements"),
     "equations": ("p l m", "the solution sets of at most {m} affine equations in {l} unknowns over "
                   "the field of {p} elements"),
+    "tournament": ("H D n N", "the law of the stable learner for {H} on {D}, which plays runs of "
+                   "SOA against each other, with blocks of {n} examples and a budget of {N}"),
     "realizable": ("D H", "a member of {H} has loss 0 on {D}"),
     "soa": ("H S", "the hypothesis of the Standard Optimal Algorithm after the sample {S}"),
     "closure": ("H S", "the intersection of the members of {H} that hold the positive points of "

@@ -10,7 +10,7 @@ from verify.audit.results import CheckResult, ClaimResult
 from verify.report.html.layout import Slot, arrange
 
 # In pixels. Labels are monospaced, so their widths are known without the font.
-_CHARACTER, _MARK, _BOX, _ROW, _MARGIN, _ARROW = 6.7, 30, 34, 76, 4, 6
+_CHARACTER, _MARK, _BOX, _ROW, _MARGIN, _ARROW = 6.7, 30, 34, 90, 4, 6
 _LINE_LENGTH = 16
 
 

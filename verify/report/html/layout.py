@@ -1,13 +1,14 @@
 """Placing a graph without cycles in rows of bounded width, with its edges running downward."""
 
 import math
-from collections import defaultdict
+from bisect import bisect, insort
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import chain, pairwise, product
 from statistics import fmean
 
-_ROW_WIDTH = 900  # Of the boxes in a row. It grows for a graph of hundreds of nodes.
+_ROW_WIDTH = 1_000  # Of the boxes in a row. It grows for a graph of hundreds of nodes.
 _GAP, _LANE_GAP = 14, 9
 _MAX_LANES = 20_000
 _SWEEPS = 12
@@ -59,10 +60,18 @@ def _rows(widths: Mapping[str, float], uses: Mapping[str, Sequence[str]]) -> lis
         filled[level] += widths[name] + _GAP
         for used in uses[name]:
             lowest[used] = max(lowest[used], level + 1)
-    top = max(levels.values())
-    rows: list[list[Slot]] = [[] for _ in range(top + 1)]
+    # A node with fewer users than sources has shorter edges in all if it rises.
+    users = Counter(used for name in widths for used in uses[name])
+    for name in (name for name in widths if users[name] < len(uses[name])):
+        free = range(min(levels[used] for used in uses[name]) - 1, levels[name], -1)
+        level = next((k for k in free if filled[k] + widths[name] <= room), levels[name])
+        filled[levels[name]] -= widths[name] + _GAP
+        filled[level] += widths[name] + _GAP
+        levels[name] = level
+    order = {level: row for row, level in enumerate(sorted(set(levels.values()), reverse=True))}
+    rows: list[list[Slot]] = [[] for _ in order]
     for name, width in widths.items():
-        rows[top - levels[name]].append(Slot(name, top - levels[name], width))
+        rows[order[levels[name]]].append(Slot(name, order[levels[name]], width))
     return rows
 
 
@@ -97,8 +106,10 @@ def _untangle(rows: list[list[Slot]]) -> None:
         for row in rows[:: 1 if down else -1]:
             row.sort(key=lambda slot: _mean(slot.above if down else slot.below, slot))
             _number(row)
-        if (slant := _slant(rows)) < fewest:
-            best, fewest = [row[:] for row in rows], slant
+        for row in rows:
+            _swap_neighbours(row)
+        if (crossings := sum(map(_crossings, rows))) < fewest:
+            best, fewest = [row[:] for row in rows], crossings
     rows[:] = best
 
 
@@ -107,8 +118,23 @@ def _number(row: Sequence[Slot]) -> None:
         slot.x = (position + 0.5) / len(row)
 
 
-def _slant(rows: Sequence[Sequence[Slot]]) -> float:
-    return sum(abs(slot.x - lower.x) for row in rows for slot in row for lower in slot.below)
+def _swap_neighbours(row: list[Slot]) -> None:
+    for position in range(len(row) - 1):
+        left, right = row[position : position + 2]
+        pairs = chain(product(left.above, right.above), product(left.below, right.below))
+        if sum((a.x > b.x) - (a.x < b.x) for a, b in pairs) > 0:
+            row[position : position + 2] = right, left
+            left.x, right.x = right.x, left.x
+
+
+def _crossings(row: Sequence[Slot]) -> int:
+    """Among the edges that leave a row."""
+    ends: list[float] = []
+    count = 0
+    for end in (end for slot in row for end in sorted(lower.x for lower in slot.below)):
+        count += len(ends) - bisect(ends, end)
+        insort(ends, end)
+    return count
 
 
 def _mean(neighbours: Sequence[Slot], slot: Slot) -> float:

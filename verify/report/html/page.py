@@ -17,6 +17,7 @@ from verify.language.printer import shorten
 from verify.report.html import glossary
 from verify.report.html.cards import FALSE, Card, add_proofs, causes, claim_link
 from verify.report.html.figures import FigureData, ShownFigure, shown_figure
+from verify.report.html.formulas import punctuated
 from verify.report.html.graph import drawings
 from verify.report.html.statements import statement
 
@@ -42,7 +43,7 @@ def page(project: Project, result: CheckResult, figures: Mapping[Figure, FigureD
         card.erratum = number
     graph = drawings(result)
     drawn = {node.claim.id for drawing in graph for node in drawing.nodes}
-    return (
+    return punctuated(
         _environment()
         .get_template("page.html")
         .render(
@@ -65,7 +66,7 @@ def _cards(project: Project, result: CheckResult) -> dict[str, Card]:
     cards = {}
     for claim in result:
         definitions = project.files[claim._claim.place.file].definitions
-        cards[claim.id] = Card(claim, statement(claim._claim, definitions))
+        cards[claim.id] = Card(claim, definitions, statement(claim._claim, definitions))
     for name, card in cards.items():
         for used in card.uses:
             cards[used].used_by.append(name)

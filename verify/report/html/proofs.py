@@ -1,16 +1,18 @@
 """Proofs as numbered lines, cut to a size that a page can bear."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 
 from markupsafe import Markup, escape
 
 from verify.display import plain
 from verify.language import tree
+from verify.language.claims import Claim, Definition
 from verify.language.printer import relation_text, shorten, text
-from verify.language.tree import Expr, Relation
+from verify.language.tree import Apply, Expr, Item, Name, Relation
 from verify.prover.statement import Step
-from verify.report.html.formulas import Formulas
+from verify.report.html.formulas import Formulas, read
 
 _LONGEST_FORMULA = 1_200  # Characters of source. A longer one is quoted, and cut.
 
@@ -55,10 +57,15 @@ def numbered(steps: Sequence[Step]) -> list[Line]:
 
 
 def typeset(
-    lines: Sequence[Line], names: Sequence[str], link: Callable[[str], Markup | None], room: int
+    lines: Sequence[Line],
+    claim: Claim,
+    definitions: Mapping[str, Definition],
+    link: Callable[[str], Markup | None],
+    room: int,
 ) -> tuple[list[ShownLine], int]:
     """The outermost lines that fit in `room` characters, and how many characters they take."""
-    formulas = Formulas((expr for line in lines for expr in _expressions(line)), names)
+    formulas = Formulas((expr for line in lines for expr in _expressions(line)), claim.meanings)
+    meaning = cache(lambda name: read(name, definitions))
 
     def written(piece: Piece) -> Markup:
         if isinstance(piece, str):
@@ -67,8 +74,10 @@ def typeset(
         source = relation_text(piece) if isinstance(piece, Relation) else text(piece)
         if len(source) > _LONGEST_FORMULA:
             return Markup("<code>{}</code>").format(plain(shorten(source, _LONGEST_FORMULA)))
-        return (
-            formulas.chain([piece]) if isinstance(piece, Relation) else formulas.expression(piece)
+        if isinstance(piece, Expr):
+            return formulas.expression(_opened(piece, meaning))
+        return formulas.chain(
+            [replace(piece, left=_opened(piece.left, meaning), right=_opened(piece.right, meaning))]
         )
 
     shown, used = [], 0
@@ -88,3 +97,13 @@ def _expressions(line: Line) -> Iterator[Expr]:
             yield from tree.parts_of(piece)
         elif isinstance(piece, Expr):
             yield piece
+
+
+def _opened(expr: Expr, meaning: Callable[[str], Expr | None]) -> Expr:
+    """The prover names a quantity such as `P[f]` by its text."""
+    match expr := tree.map_children(expr, lambda part: _opened(part, meaning)):
+        case Name(name) if name.endswith((")", "]")):
+            return meaning(name) or expr
+        case Item(name, position) if name.endswith(")") and (whole := meaning(name)):
+            return Apply("chance", (whole, position), "real")
+    return expr

@@ -9,8 +9,8 @@ from markupsafe import Markup
 from verify.language import tree
 from verify.language.claims import Choices, Claim, Definition, Substitution, Variable
 from verify.language.printer import text
-from verify.language.tree import Defined, Expr, Item, Name
-from verify.report.html.formulas import Formulas, chains, listed, visible
+from verify.language.tree import Defined, Expr, Item, Name, visible
+from verify.report.html.formulas import Formulas, chains, listed
 
 _NOUNS = {"class": "classes", "hypothesis": "hypotheses", "ties": "tie rules"}
 # Definitions are repeated under each claim, up to this many characters of their source.
