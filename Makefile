@@ -2,12 +2,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: check test lint
+.PHONY: check test lint programs
 
 check: .venv/runtime.stamp
 	@$(BIN)/littlestone check
 
-test: lint
+test: lint programs
 	$(BIN)/pytest -q -n auto
 
 lint: .venv/dev.stamp
@@ -15,6 +15,10 @@ lint: .venv/dev.stamp
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Some tests need a browser or pdflatex, and skip without them.
+programs:
+	@sh .ci/install-programs
 
 .venv/runtime.stamp: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
