@@ -6,19 +6,22 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 
 from verify.audit.finite.cases import Case, Cases
 from verify.audit.finite.evaluation import Engine, Point
 from verify.audit.finite.findings import Finding, Status, Tally
-from verify.audit.finite.judging import finding_of, judge_case
+from verify.audit.finite.judging import admits, finding_of, judge_case
 from verify.audit.finite.pool import pool
 from verify.audit.finite.residue import Residue
 from verify.audit.finite.spelling import spelled
 from verify.audit.finite.symmetry import symmetry_of
 from verify.audit.plan import Task
-from verify.errors import LimitError
-from verify.language.claims import Claim
+from verify.errors import InputError, LimitError
+from verify.language.claims import Choices, Claim
+from verify.language.printer import shorten
 from verify.prover.session import OutOfTime
+from verify.prover.witness.evaluate import Undefined, Unsure
 
 _ALARM_SECONDS = 0.3
 
@@ -33,11 +36,26 @@ def scan_shard(task: Task, index: int, count: int, seconds: float) -> list[Tally
     def cases() -> Iterator[Case]:
         for line, choices in enumerate(claim.tests or [claim.domains]):
             for case in Cases(choices, symmetry_of(claim, choices), engine).shard(index, count):
+                if claim.tests:
+                    _check_test(claim, choices, case, engine)
                 yield case._replace(position=(line, *case.position))
 
     if claim.tests or len(claim.domains) == len(claim.variables):
         return _tallies(claim, cases(), lambda point: judge_case(claim, point, engine), seconds)
     return _tallies(claim, cases(), Residue(task, engine, seconds).judge, seconds)
+
+
+def _check_test(claim: Claim, choices: Choices, case: Case, engine: Engine) -> None:
+    """A test value that does not exist is a slip in that line, and says nothing of the claim."""
+    fault = case.fault
+    try:
+        engine.attempt(case.point, partial(admits, claim, ()))
+    except (Undefined, Unsure) as error:
+        fault = error
+    if isinstance(fault, Undefined):
+        values = ", ".join(f"{name} = {v}" for name, v in spelled(case.point, claim).items())
+        where = f" at {shorten(values)}" if values else ""
+        raise InputError(f"this test has no value{where}: {fault}", choices[0][1].place)
 
 
 def scan_pool(claim: Claim, most: int, seconds: float) -> list[Tally]:
