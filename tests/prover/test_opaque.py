@@ -26,6 +26,7 @@ def outcome(lines, inhabited=True):
     [
         "show 0 < q[1]",
         "show 2^ldim(H) >= 1",
+        "show intersection_closed(H) <= 1",
         "given 1 <= f <= outputs(q)\nshow q[f] <= 1",
         VOTE + "show failure(P) = failure(vote(q, k, eta, first))",
         VOTE + "show sum(P[i], i, 1, outputs(q)) <= 1",
@@ -60,6 +61,11 @@ def test_a_true_claim_that_does_not_follow_is_not_refuted():
     result = outcome("show vc(H) <= ldim(H)")
     assert result.verdict == "unknown"
     assert "does not follow from what is known of vc(H), ldim(H)" in result.reason
+
+
+def test_a_doubt_names_the_object_that_may_not_exist():
+    result = outcome("show failure(vote(q, k, 1)) >= 0")
+    assert "k >= 1, as vote(q, k, 1) needs" in result.reason
 
 
 def test_only_a_real_case_shows_that_givens_can_be_met():

@@ -63,6 +63,7 @@ def _word(
 ) -> None:
     pairs = (part.split()[::-1] for part in parameters.split(",") if part)
     typed = tuple((parameter, kind) for parameter, kind in pairs)
+    bounds += ("0 <= it <= 1",) * (result == "truth")
     WORDS[name] = Word(
         name, typed, result, repeats, symmetry, needs, bounds, meaning, per_output, default
     )

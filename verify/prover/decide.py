@@ -91,7 +91,7 @@ class _Decision:
         self.stuck: list[Goal] = []
 
     def run(self) -> Outcome:
-        if outcome := self._by_evaluation():
+        if not self.abstraction and (outcome := self._by_evaluation()):
             return outcome
         self.hunt.run(0)
         for effort, work in enumerate(ROUNDS if self.attempt_proof else ROUNDS[:2]):

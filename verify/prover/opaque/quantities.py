@@ -1,6 +1,7 @@
 """Giving each opaque quantity a variable, or an item of a sequence."""
 
 from dataclasses import replace
+from fractions import Fraction
 
 from verify.language import tree
 from verify.language.claims import Variable
@@ -11,7 +12,7 @@ from verify.language.vocabulary import WORDS
 from verify.language.word_facts import law_behind, names_in, stated
 
 _ANY_INDEX = Name("·")
-_ZERO, _ONE = tree.number(0), tree.number(1)
+_ZERO, _ONE = tree.Num(Fraction(0)), tree.number(1)
 
 
 class OutOfReach(Exception):
@@ -56,7 +57,9 @@ class Quantities:
             case tree.Object() | tree.Text():
                 return _ZERO
             case Apply():
-                value = self._value(expr, bound, guarded) if kind_of(expr) == "number" else _ZERO
+                value: Expr = replace(_ZERO, spelling=shorten(text(expr), 80))  # For messages.
+                if kind_of(expr) == "number":
+                    value = self._value(expr, bound, guarded)
                 return self._guard(expr, value, bound) if guarded else value
             case tree.Sum(body, index, start, stop):
                 start, stop = (self.expr(end, bound, guarded) for end in (start, stop))
