@@ -5,9 +5,21 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from fractions import Fraction
 from functools import reduce
-from typing import NamedTuple
 
 from verify.language import printer
+from verify.language.pieces import (
+    ATOM,
+    FACTOR,
+    PRODUCT,
+    SIGNED,
+    SUM,
+    THIN,
+    Piece,
+    fenced,
+    one,
+    product,
+    raised,
+)
 from verify.language.symbols import Symbols, operator, tag, token, upright
 from verify.language.tree import (
     Add,
@@ -29,15 +41,11 @@ from verify.language.tree import (
 )
 from verify.language.vocabulary import BRACKETS
 
-# How tightly a form holds together. Only an ATOM takes an exponent or a factorial sign.
-SUM, SIGNED, PRODUCT, FACTOR, ATOM = range(5)
-
 RELATIONS = {"<": "<", "<=": "≤", "=": "=", "!=": "≠", ">=": "≥", ">": ">"}
 
 _CONSTANTS = {"e": "e", "pi": "π", "oo": "∞"}
 _FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
 _WORD_NAMES = {"entropy": "H", "information": "I", "ldim": "Ldim", "vc": "VC", "soa": "SOA"}
-_THIN = '<mspace width=".17em"></mspace>'
 _MINUS = '<mo form="prefix">−</mo>'
 
 
@@ -47,23 +55,6 @@ class Slashes(IntEnum):
     NONE = 0
     SHORT = 1  # In a sentence, a list or another fraction.
     ALL = 2  # In an exponent or an index.
-
-
-class Piece(NamedTuple):
-    xml: str
-    binding: int = ATOM
-    # What it starts and ends with: a letter, word, number, fraction, operator or bracket.
-    first: str = "bracket"
-    last: str = "bracket"
-
-
-def fenced(xml: str, ends: str = "()") -> str:
-    # Fonts enlarge a bracket at the slightest excuse, so only tall contents may stretch one.
-    tall = any(mark in xml for mark in ("<mfrac", "<munder", "<msqrt"))
-    rigid = "" if tall else 'stretchy="false"'
-    if ends == "||":
-        rigid = f'lspace="0" rspace="0" {rigid}'.strip()
-    return tag("mrow", token("mo", ends[0], rigid), xml, token("mo", ends[1], rigid))
 
 
 @dataclass(frozen=True)
@@ -117,12 +108,12 @@ class Typesetter:
                 return Piece("".join(self.terms(expr)), SUM)
             case Binary("^", base, exponent):
                 inner = self._within(base, ATOM)
-                xml = _raised(inner.xml, self._script(exponent))
+                xml = raised(inner.xml, self._script(exponent))
                 return Piece(xml, FACTOR, inner.first, "word" if inner.last == "word" else "script")
             case Binary() if (unsigned := _without_sign(expr)) is not None:
                 return self._piece(Neg(unsigned), after)
             case Binary("*", left, right):
-                return _product(
+                return product(
                     self._within(left, PRODUCT, "*"), self._within(right, PRODUCT, after)
                 )
             case Binary(_, top, bottom):
@@ -146,7 +137,7 @@ class Typesetter:
         return piece if piece.binding >= least else Piece(fenced(piece.xml))
 
     def _script(self, expr: Expr) -> str:
-        return _one(replace(self, slashes=Slashes.ALL).xml(expr))
+        return one(replace(self, slashes=Slashes.ALL).xml(expr))
 
     def _number(self, expr: Num, after: str) -> Piece:
         if expr.value < 0:
@@ -168,7 +159,7 @@ class Typesetter:
             if outside := _before_fraction(top):
                 ahead, rest = outside
                 return self._piece(Binary("*", ahead, Binary("/", rest, bottom)), after)
-            xml = tag("mfrac", _one(self.compact.xml(top)), _one(self.compact.xml(bottom)))
+            xml = tag("mfrac", one(self.compact.xml(top)), one(self.compact.xml(bottom)))
             return Piece(xml, FACTOR, "fraction", "fraction")
         left, right = self._within(top, PRODUCT, "*"), self._within(bottom, FACTOR, "*")
         xml = left.xml + '<mo lspace="0" rspace="0">/</mo>' + right.xml
@@ -181,7 +172,7 @@ class Typesetter:
         if name == "sqrt":
             return Piece(tag("msqrt", self.xml(arguments[0])), FACTOR, "letter", "script")
         if name == "binomial":
-            rows = (_one(self.xml(argument)) for argument in arguments)
+            rows = (one(self.xml(argument)) for argument in arguments)
             return Piece(fenced(tag("mfrac", *rows, attributes='linethickness="0"')))
         if name == "factorial":
             inner = self._within(arguments[0], ATOM)
@@ -192,7 +183,7 @@ class Typesetter:
             isinstance(only, Num) and printer.text(only).isdigit()
         )
         if name in ("ln", "log2") and short and after != "*":
-            return Piece(head + _THIN + self.xml(only), FACTOR, "operator", "word")
+            return Piece(head + THIN + self.xml(only), FACTOR, "operator", "word")
         xml = self.applied(head, arguments) if arguments[1:] else head + fenced(self.xml(only))
         return Piece(xml, FACTOR, "operator")
 
@@ -211,7 +202,7 @@ class Typesetter:
 
     def _indexed(self, whole: Expr, index: str) -> Piece:
         base = self._piece(whole)
-        return Piece(tag("msub", _one(base.xml), index), ATOM, base.first, "script")
+        return Piece(tag("msub", one(base.xml), index), ATOM, base.first, "script")
 
     def _word(self, expr: Apply) -> Piece:
         name, arguments = expr.name, expr.arguments
@@ -232,17 +223,6 @@ class Typesetter:
         if not arguments:
             return Piece(head, ATOM, "word", "word")
         return Piece(self.applied(head, arguments), FACTOR, "operator")
-
-
-def _one(xml: str) -> str:
-    """As a single element, which is what fractions and scripts take."""
-    return xml if xml.count("<") == 2 else tag("mrow", xml)
-
-
-def _raised(base: str, exponent: str) -> str:
-    if base.startswith("<msub>"):
-        return tag("msubsup", base.removeprefix("<msub>").removesuffix("</msub>"), exponent)
-    return tag("msup", _one(base), exponent)
 
 
 def _is_short(expr: Expr) -> bool:
@@ -279,14 +259,3 @@ def _without_sign(expr: Expr) -> Expr | None:
         left = _without_sign(expr.left)
         return None if left is None else replace(expr, left=left)
     return None
-
-
-def _product(left: Piece, right: Piece) -> Piece:
-    mixed_number = left.last == "number" and right.first == "fraction"
-    if mixed_number or left.last == "word" or right.first in ("number", "word"):
-        between = operator("⋅")
-    elif right.first == "operator" or left.last in ("fraction", "!") or right.first == "fraction":
-        between = _THIN
-    else:
-        between = ""
-    return Piece(left.xml + between + right.xml, PRODUCT, left.first, right.last)

@@ -52,6 +52,8 @@ def shown_figure(
         except LimitError as error:
             return ShownFigure(number, figure, fault=error.cause)
         return ShownFigure(number, figure, list(zip(headings, trees, strict=True)), meanings)
+    if all(value is None for _, values in data.curves for value in values):
+        return ShownFigure(number, figure, fault="none of its points has a value")
     from verify.report.plots import Curve, inline_svg
 
     curves = [Curve(label, data.xs, values) for label, values in data.curves]

@@ -13,7 +13,8 @@ from verify.errors import InputError
 from verify.language import tree
 from verify.language.claims import Definition
 from verify.language.lines import Line, parse
-from verify.language.mathml import RELATIONS, Typesetter, fenced
+from verify.language.mathml import RELATIONS, Typesetter
+from verify.language.pieces import fenced
 from verify.language.printer import is_assertion, relation_text, shorten
 from verify.language.scope import RESERVED, Scope
 from verify.language.symbols import Symbols, operator, tag, token
