@@ -79,7 +79,7 @@ class Quantities:
                 raise OutOfReach(f"{shorten(text(whole))} changes with an index")
             name = text(whole) if use.name == "chance" else f"{use.name}({text(whole)})"
             sequence = self._sequence(replace(key, arguments=key.arguments[:1]), name)
-            outputs = Apply("outputs", (law_behind(key.arguments[0]),), "int")
+            outputs = Apply("outputs", (law_behind(whole),), "int")
             count = self.expr(outputs, guarded=False)
             position = self.expr(position, bound, guarded)
             return Item(sequence, position, _ONE, count, False, place=use.place)
