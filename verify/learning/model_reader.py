@@ -1,10 +1,7 @@
 """Reading a model from a TOML file, or from a mapping of the same shape."""
 
-import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from os import PathLike
 from pathlib import Path
@@ -20,16 +17,12 @@ from verify.learning.learners import lemma1
 from verify.learning.learners.standard import MACHINES, TOURNAMENT_LABELS, Closure
 from verify.learning.model import Model
 from verify.learning.model_schema import DistributionTable, LearnerTable, ModelFile, explain
-from verify.learning.toml_lines import line_of
 from verify.learning.values import brief
 from verify.learning.version_spaces import VersionSpaces
 from verify.learning.vote_rule import VoteRule
+from verify.toml_text import line_of, parse_toml
 
 MAX_BYTES = 2**20
-
-_POSITION = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
-_STRING_OR_HARD_SPACE = re.compile(r"""("[^"\n]*"|'[^'\n]*')|\xa0""")
-_BARE_FRACTION = re.compile(r"[=,\[\s]\d+\s*/\s*\d")
 
 
 @dataclass(frozen=True)
@@ -51,38 +44,7 @@ def read_model(source: str | PathLike[str] | Mapping[str, Any]) -> Model:
         raise InputError(f"a model is a path or a dict, not {brief(source)}")
     path = Path(source)
     text = read_text(path, MAX_BYTES)
-    return _build(_parse(text, str(path)), _Origin(path, text))
-
-
-def _parse(text: str, file: str) -> dict[str, Any]:
-    # Text pasted from a web page or a PDF has no-break spaces, which TOML refuses.
-    text = _STRING_OR_HARD_SPACE.sub(lambda match: match[1] or " ", text)
-    try:
-        return tomllib.loads(text, parse_float=Decimal)
-    except tomllib.TOMLDecodeError as error:
-        raise _syntax_error(str(error), text, file) from None
-    except (ValueError, InvalidOperation):
-        raise InputError("a number is too long to read", Place(file)) from None
-    except RecursionError:
-        raise InputError("brackets are nested too deeply", Place(file)) from None
-
-
-def _syntax_error(message: str, text: str, file: str) -> InputError:
-    lines = text.rstrip("\n").split("\n")
-    position = _POSITION.search(message)
-    line, column = map(int, position.groups()) if position and position[1] else (len(lines), 0)
-    cause = _POSITION.sub("", message)
-    code = lines[min(line, len(lines)) - 1].partition("#")[0]
-    hint = ""
-    if re.search("[“”‘’]", code):
-        hint = '; use straight quotes (")'
-    elif _BARE_FRACTION.search(code):
-        hint = '; a fraction needs quotes, as in "1/2"'
-    elif re.search(r"=\s*(?:[A-Za-z]|0\d)", code):
-        hint = "; names and bit strings need quotes"
-    return InputError(
-        f"not valid TOML: {cause[:1].lower()}{cause[1:]}{hint}", Place(file, line, column)
-    )
+    return _build(parse_toml(text, str(path)), _Origin(path, text))
 
 
 def _build(data: dict[str, Any], origin: _Origin) -> Model:
