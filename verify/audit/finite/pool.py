@@ -4,12 +4,12 @@ They are only candidates: whoever takes one judges it afresh.
 """
 
 import heapq
-from collections.abc import Iterator, Sequence
+import random
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cache
-from itertools import chain, count, islice, zip_longest
+from functools import cache, partial
+from itertools import chain, count, islice, product, zip_longest
 
 from verify.audit.finite import sets
 from verify.audit.finite.cases import closed
@@ -27,55 +27,68 @@ _INTEGERS = (1, 2, 0, 3, 4, 5, 8, -1, 12, 20, 50)
 _REALS = ("1/2", "1", "1/4", "0", "4/5", "2", "1/10", "-1", "3", "1/16", "10")
 _FAR_POWERS = range(3, 41)
 _TRIES_PER_CASE = 15
+_SIMPLEST_ALONE = 60
 _MOST_OF_A_SET = 24
 
-
-@dataclass
-class _Fork:
-    """The values left to try for one variable, at a point that gives the earlier ones theirs."""
-
-    point: Point
-    level: int
-    options: Iterator[Expr] = field(repr=False)
+_Extensions = Callable[[Point], list[Point]]  # The ways to give the next variable a value.
 
 
 def pool(claim: Claim, engine: Engine, most: int, start: Point) -> Iterator[Point]:
     """At most `most` cases that no given is seen to rule out.
 
-    The search is best first: a case costs the sum of the ranks of its values, among those that
-    the givens allow.
+    The simplest come first. Then they take turns with scattered ones, as a fault may need unusual
+    values of several variables at once.
     """
     variables = _in_order([v for v in claim.variables if v.name not in start], claim.givens)
     if any(variable.ends for variable in variables):
         return
-    known, checks = set(start), []
-    for variable in variables:
-        known.add(variable.name)
-        ready = [given for given in claim.givens if variables_of(given) <= known]
-        checks.append([given for given in ready if variable.name in variables_of(given)])
-    serial = count()
-    forks: list[tuple[int, int, _Fork]] = []
-
-    def push(cost: int, point: Point, level: int) -> None:
-        options = engine.attempt(point, lambda at: _options(variables[level], checks[level], at), 1)
-        heapq.heappush(forks, (cost, -next(serial), _Fork(point, level, iter(options))))
-
     if not variables:
         yield start
         return
-    push(0, start, 0)
-    for _ in range(most * _TRIES_PER_CASE):
-        if not forks or not most:
+    known, checks = set(start), {}
+    for variable in variables:
+        known.add(variable.name)
+        ready = [given for given in claim.givens if variables_of(given) <= known]
+        checks[variable] = [given for given in ready if variable.name in variables_of(given)]
+
+    def extensions(point: Point) -> list[Point]:
+        variable = variables[len(point) - len(start)]
+        options = engine.attempt(point, partial(_options, variable, checks[variable]), 1)
+        return [{**point, variable.name: value} for value in options]
+
+    simplest = _simplest(start, len(variables), extensions, most * _TRIES_PER_CASE)
+    scattered = _scattered(start, len(variables), extensions, most)
+    turns = (point for pair in zip_longest(simplest, scattered) for point in pair if point)
+    yield from islice(chain(islice(simplest, _SIMPLEST_ALONE), turns), most)
+
+
+def _simplest(start: Point, depth: int, extensions: _Extensions, tries: int) -> Iterator[Point]:
+    """Best first: a case costs the sum of the ranks of its values, among those allowed."""
+    serial = count(1)
+    forks = [(0, 0, iter(extensions(start)))]
+    for _ in range(tries):
+        if not forks:
             return
         cost, _, fork = heapq.heappop(forks)
-        if (value := next(fork.options, None)) is None:
+        if (point := next(fork, None)) is None:
             continue
-        point = {**fork.point, variables[fork.level].name: value}
         heapq.heappush(forks, (cost + 1, -next(serial), fork))
-        if fork.level + 1 < len(variables):
-            push(cost, point, fork.level + 1)
+        if len(point) < len(start) + depth:
+            heapq.heappush(forks, (cost, -next(serial), iter(extensions(point))))
         else:
-            most -= 1
+            yield point
+
+
+def _scattered(start: Point, depth: int, extensions: _Extensions, tries: int) -> Iterator[Point]:
+    """Each allowed value is as likely as any other."""
+    chance = random.Random(0)
+    for _ in range(tries):
+        point = start
+        for _ in range(depth):
+            if not (options := extensions(point)):
+                break
+            point = chance.choice(options)
+        else:
             yield point
 
 
@@ -152,10 +165,10 @@ def _numbers(variable: Variable, givens: list[Relation], at: CaseEvaluator) -> I
 
 
 def _far(variable: Variable, givens: list[Relation], at: CaseEvaluator) -> Iterator[Expr]:
-    """Powers of 2, for givens that only a large or a tiny number meets."""
+    """Powers of 2 of either sign, for givens that only a large or a tiny number meets."""
     for power in _FAR_POWERS:
-        for exponent in (power,) if variable.integer else (power, -power):
-            if _allows(variable, value := tree.number(Fraction(2) ** exponent), givens, at):
+        for exponent, sign in product((power,) if variable.integer else (power, -power), (1, -1)):
+            if _allows(variable, value := tree.number(sign * Fraction(2) ** exponent), givens, at):
                 yield value
 
 
