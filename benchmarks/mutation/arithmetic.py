@@ -16,6 +16,7 @@ from tests.soundness.reference import OutOfReach, need
 Number: TypeAlias = Any  # A Fraction or an mpf.
 
 mp = mpmath.mp.clone()
+FINE_DIGITS = 400
 _GUARD_BITS = 50
 _LONGEST_BITS = 20_000
 _MOST_TERMS = 3000
@@ -32,9 +33,12 @@ def alike(a: Number, b: Number) -> tuple[Number, Number]:
 def add(a: Number, b: Number) -> Number:
     """What cancels down to the rounding is 0."""
     a, b = alike(a, b)
-    if isinstance(a, Fraction) or abs(a + b) > mp.ldexp(abs(a), _GUARD_BITS - mp.prec):
+    if isinstance(a, Fraction) or not (a and b):
         return a + b
-    return Fraction(0)
+    rounding = mp.ldexp(max(abs(a), abs(b)), _GUARD_BITS - mp.prec)
+    # A term lost in the rounding could fake a tie, which a final judgement must not risk.
+    need(mp.dps < FINE_DIGITS or min(abs(a), abs(b)) > rounding, OutOfReach)
+    return a + b if abs(a + b) > rounding else Fraction(0)
 
 
 def times(a: Number, b: Number) -> Number:
@@ -130,4 +134,5 @@ FUNCTIONS: dict[str, Callable[..., Number]] = {
     "floor": floor,
     "ceil": lambda x: -floor(-x),
     "binomial": binomial,
+    "max": lambda *values: max(values, key=real),
 }

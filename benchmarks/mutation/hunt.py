@@ -23,20 +23,20 @@ _CLASSES = (("0",), ("1",), ("0", "1"), ("01", "10"), ("00", "01", "10"), ("00",
 
 def counterexample(claim: Claim, seconds: float) -> Point | None:
     """A point at which the claim is false or undefined, confirmed with many digits."""
-    search, deadline = _Search(claim), time.process_time() + seconds
+    search, deadline = Search(claim), time.process_time() + seconds
     with mp.workdps(_ROUGH_DIGITS):
         while time.process_time() < deadline:
             point = search.next_point()
             if (found := oracle.status(claim, point)) == "holds":
                 search.note(point)
             elif found in oracle.FAULTS:
-                with mp.workdps(oracle.FINE_DIGITS):
+                with mp.workdps(arithmetic.FINE_DIGITS):
                     if oracle.status(claim, point) in oracle.FAULTS:
                         return point
     return None
 
 
-class _Search:
+class Search:
     def __init__(self, claim: Claim) -> None:
         self.claim, self.chance = claim, random.Random(claim.id)
         self.slots = {

@@ -6,7 +6,7 @@ from functools import reduce
 from typing import Any
 
 from benchmarks.mutation import arithmetic
-from benchmarks.mutation.arithmetic import Number, add, mp, real, whole
+from benchmarks.mutation.arithmetic import FINE_DIGITS, Number, add, mp, real, whole
 from benchmarks.mutation.words import WORDS
 from tests.soundness.reference import SIGNS, NoValue, OutOfReach, need
 from verify.language import tree
@@ -17,7 +17,6 @@ from verify.language.tree import Expr, Relation
 
 Point = dict[str, Any]  # An item of a sequence is under a name such as p[1].
 
-FINE_DIGITS = 400
 FAULTS = ("refuted", "undefined")
 
 
