@@ -38,7 +38,8 @@ def test_a_changed_sign_fails_at_its_line(cli, tmp_path):
     path.write_text("\n".join(lines))
     run = cli("check", path, "--only", "eq28_repaired")
     assert run.code == 1
-    assert f"5a_printed.proof:{row + 1}: expected proved, but it is refuted" in run.out
+    column = lines[row].index("= r/") + 1
+    assert f"\n{path}:{row + 1}:{column}: error: eq28_repaired: expected proved, but" in run.out
     assert "\x1b" not in run.out
 
 

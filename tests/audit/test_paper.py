@@ -37,9 +37,9 @@ def check_denying(monkeypatch):
     """Run theorem2 with one claim denied. That one is really decided, and the others pass."""
 
     def check(denied):
-        def stages(task, timeout):
+        def stages(task, *limits):
             if task.claim.id == denied:
-                return (yield from gather(task, timeout))
+                return (yield from gather(task, *limits))
             yield [Job(None, (), 0)]
             return [Evidence(Tally(1, True), outcome=Outcome("proved"))] * len(task.statements)
 

@@ -7,6 +7,7 @@ import pytest
 
 from verify.audit.api import check_project
 from verify.audit.project import load
+from verify.audit.settings import Settings
 from verify.report.html import cards
 from verify.report.html.page import page
 
@@ -85,7 +86,7 @@ def test_a_plain_file_gets_a_plain_page(cli, tmp_path):
 def test_long_proofs_are_cut_and_say_so(tmp_path, monkeypatch):
     (tmp_path / "a.proof").write_text(TRUE)
     project = load([tmp_path])
-    result = check_project(project, 60, lambda *_: None)
+    result = check_project(project, Settings(tmp_path, cache=False))
     whole = page(project, result, {})
     monkeypatch.setattr(cards, "_PAGE_ROOM", 1_000)
     cut = page(project, result, {})

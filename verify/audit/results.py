@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from verify.audit.explanation import account, setting
 from verify.audit.finite.symmetry import symmetry_of
 from verify.display import Printable, counted, plain
-from verify.errors import InputError, near_match
+from verify.errors import InputError, Place, near_match
 from verify.language.claims import VERDICTS, Claim
 from verify.language.printer import shorten
 from verify.language.vocabulary import Symmetry
@@ -44,12 +44,13 @@ class LinkResult:
 
 @dataclass(frozen=True, repr=False)
 class ClaimResult(Printable):
-    """`line` is that of the part at fault if there is one, else the claim's first."""
+    """`line` and `column` are those of the part at fault if there is one, else of the claim."""
 
     id: str
     title: str
     file: str
     line: int
+    column: int
     verdict: str
     expected: str
     witness: dict[str, str] | None
@@ -61,6 +62,7 @@ class ClaimResult(Printable):
     cases: int | None = None  # How many met the givens and passed.
     command: str | None = None  # It reproduces a witness that was found among cases.
     rests_on: tuple[str, ...] = ()  # The claims beneath it that hold on finite sets only.
+    cached: bool = False
 
     @property
     def ok(self) -> bool:
@@ -89,11 +91,17 @@ class ClaimResult(Printable):
 
     def _text(self, id_width: int) -> str:
         lines = [self._head(id_width), *(_INDENT + line for line in self._details())]
+        if not self.ok:  # At the margin, where editors look.
+            lines.insert(1, f"{self._place()}: error: {self._complaint()}")
         return "\n".join(map(plain, lines))
 
+    def _place(self) -> Place:
+        return Place(self.file, self.line, self.column)
+
+    def _complaint(self) -> str:
+        return f"{self.id}: expected {self.expected}, but it is {self.verdict}"
+
     def _details(self) -> Iterator[str]:
-        if not self.ok:
-            yield f"{self.file}:{self.line}: expected {self.expected}, but it is {self.verdict}"
         if self.verdict in ("broken", "vacuous"):
             yield self.reason
         elif len(self.links) == 1 and self.verdict not in _PASSES:

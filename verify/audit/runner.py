@@ -6,13 +6,16 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from verify import workers
+from verify.audit.cache.store import Cache
 from verify.audit.plan import Task
 from verify.audit.results import ClaimResult
-from verify.audit.stages import Job, gather
-from verify.audit.verdicts import broken_by, verdict_of
+from verify.audit.schedule import Schedule
+from verify.audit.stages import Job, gather, was_cut_short
+from verify.audit.verdicts import Evidence, broken_by, verdict_of
 
 # A job watches the clock itself, so as to say how far it got; the kill comes after this.
 _GRACE_SECONDS = 1.0
@@ -23,59 +26,102 @@ Progress = Callable[[int, int, Sequence[str]], None]
 class _Underway:
     """A claim, with the jobs of its present stage and the results that are in."""
 
-    def __init__(self, task: Task, timeout: float) -> None:
+    def __init__(self, task: Task, timeout: float, cores: int) -> None:
         self.task, self.started = task, time.monotonic()
-        self.stages = gather(task, timeout)
+        self.stages = gather(task, timeout, cores)
         self.jobs: list[Job] = next(self.stages)
         self.done: dict[int, Any] = {}
+        self.cut_short = False
 
-    def advance(self) -> ClaimResult | None:
+    def advance(self) -> list[Evidence] | None:
         """Go on to the next stage, unless that was the last."""
         found, self.done = [self.done[index] for index in range(len(self.jobs))], {}
+        self.cut_short |= any(map(was_cut_short, found))
         try:
             self.jobs = self.stages.send(found)
         except StopIteration as end:
-            return verdict_of(self.task, end.value, time.monotonic() - self.started)
+            evidence: list[Evidence] = end.value
+            return evidence
         return None
 
     def queued(self) -> list[tuple["_Underway", int]]:
         return [(self, index) for index in range(len(self.jobs))]
 
 
-def run_tasks(tasks: Sequence[Task], timeout: float, progress: Progress) -> list[ClaimResult]:
-    results: dict[str, ClaimResult] = {}
-    waiting = list(tasks)
-    queue: deque[tuple[_Underway, int]] = deque()
-    running: dict[Future[Any], tuple[_Underway, int]] = {}
+def run_tasks(
+    tasks: Sequence[Task],
+    timeout: float,
+    progress: Progress,
+    jobs: int | None = None,
+    cache: Cache | None = None,
+) -> list[ClaimResult]:
+    """At most `jobs` processes run at once; by default, one for each core."""
+    run = _Run(tasks, timeout, jobs or workers.core_count(), cache)
     try:
-        while waiting or queue or running:
-            task = next((t for t in waiting if all(u.claim in results for u in t.claim.uses)), None)
-            if queue and len(running) < workers.core_count():
-                claim, index = queue.popleft()
-                with _interrupts_held():
-                    running[_start(claim.jobs[index])] = (claim, index)
-            elif task is not None and len(running) < workers.core_count():
-                waiting.remove(task)
-                if broken := broken_by(task, results):
-                    results[task.claim.id] = broken
-                else:
-                    queue += _Underway(task, timeout).queued()
-            else:
-                names = dict.fromkeys(claim.task.claim.id for claim, _ in running.values())
-                progress(len(results), len(tasks), list(names))
-                for future in wait(running, return_when=FIRST_COMPLETED).done:
-                    claim, index = running.pop(future)
-                    claim.done[index] = workers.finish(future)
-                    if len(claim.done) < len(claim.jobs):
-                        continue
-                    if result := claim.advance():
-                        results[result.id] = result
-                    else:
-                        queue += claim.queued()
+        while run.fill():
+            names = dict.fromkeys(claim.task.claim.id for claim, _ in run.running.values())
+            progress(len(run.results), len(tasks), list(names))
+            for future in wait(run.running, return_when=FIRST_COMPLETED).done:
+                run.collect(future)
     finally:
-        for future in running:
+        for future in run.running:
             future.cancel()
-    return [results[task.claim.id] for task in tasks]
+        if cache:
+            cache.prune()
+    return [run.results[task.claim.id] for task in tasks]
+
+
+class _Run:
+    def __init__(
+        self, tasks: Sequence[Task], timeout: float, jobs: int, cache: Cache | None
+    ) -> None:
+        self.timeout, self.jobs, self.cache = timeout, jobs, cache
+        self.schedule = Schedule(tasks)
+        self.results: dict[str, ClaimResult] = {}
+        self.queue: deque[tuple[_Underway, int]] = deque()
+        self.running: dict[Future[Any], tuple[_Underway, int]] = {}
+
+    def fill(self) -> bool:
+        """Start all that there is room for, and say whether anything is running."""
+        while len(self.running) < self.jobs:
+            if self.queue:
+                claim, index = self.queue.popleft()
+                with _interrupts_held():
+                    self.running[_start(claim.jobs[index])] = (claim, index)
+            elif task := self.schedule.take():
+                self._begin(task)
+            else:
+                break
+        return bool(self.running)
+
+    def collect(self, future: Future[Any]) -> None:
+        claim, index = self.running.pop(future)
+        claim.done[index] = workers.finish(future)
+        if len(claim.done) < len(claim.jobs):
+            return
+        if (evidence := claim.advance()) is None:
+            self.queue += claim.queued()
+            return
+        result = verdict_of(claim.task, evidence, time.monotonic() - claim.started)
+        self._record(result)
+        # A case that was left open may have met a limit, and does not say.
+        if self.cache and not claim.cut_short and all(link.stated.decided for link in evidence):
+            self.cache.put(claim.task, evidence, result.seconds)
+
+    def _begin(self, task: Task) -> None:
+        started = time.monotonic()
+        if broken := broken_by(task, self.results):
+            self._record(broken)
+        elif self.cache and (evidence := self.cache.get(task)):
+            result = verdict_of(task, evidence, time.monotonic() - started)
+            self._record(replace(result, cached=True))
+        else:
+            cores = min(self.jobs, workers.core_count())
+            self.queue += _Underway(task, self.timeout, cores).queued()
+
+    def _record(self, result: ClaimResult) -> None:
+        self.results[result.id] = result
+        self.schedule.done(result.id)
 
 
 def _start(job: Job) -> Future[Any]:

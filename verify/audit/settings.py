@@ -4,7 +4,7 @@ import math
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -33,6 +33,17 @@ class Settings:
     allow_assumptions: bool | tuple[str, ...] = False  # All new ones, or those with these ids.
     allow_vanished: bool | tuple[str, ...] = False
     paths_place: Place | None = None
+
+    def overridden(
+        self, timeout: float | None, jobs: int | None, no_cache: bool = False
+    ) -> "Settings":
+        """With what the caller and the environment ask for."""
+        if timeout is not None and not (math.isfinite(timeout) and timeout > 0):
+            raise InputError("the timeout must be a positive number of seconds")
+        if jobs is not None and _jobs(jobs) is None:
+            raise InputError(f"the number of jobs must be {_KEYS['jobs'][1]}")
+        cache = self.cache and not no_cache and not os.environ.get("LITTLESTONE_NO_CACHE")
+        return replace(self, timeout=timeout or self.timeout, jobs=jobs or self.jobs, cache=cache)
 
     def chosen_paths(self) -> list[Path]:
         """The configured paths, for a run that names none."""

@@ -9,8 +9,7 @@ from verify import workers
 from verify.audit.finite.findings import Tally, merged
 from verify.audit.plan import Task
 from verify.audit.verdicts import Evidence, is_worded
-from verify.prover.decide import decide
-from verify.prover.statement import Outcome, Statement
+from verify.prover.statement import Outcome
 
 _MAX_SHARDS = 8
 _FIRST_POOL, _LAST_POOL = 60, 600
@@ -34,16 +33,16 @@ Found = TypeVar("Found")
 Stages: TypeAlias = Generator[list[Job], list[Any], Found]
 
 
-def gather(task: Task, timeout: float) -> Stages[list[Evidence]]:
+def gather(task: Task, timeout: float, cores: int) -> Stages[list[Evidence]]:
     """The evidence on each link."""
     claim, worded = task.claim, is_worded(task.claim)
     stated = [Tally() for _ in claim.links]
     pooled = [Tally() for _ in claim.links]
     if claim.domains:
-        return [Evidence(tally) for tally in (yield from _stated(task, timeout))]
+        return [Evidence(tally) for tally in (yield from _stated(task, timeout, cores))]
     deadline = time.monotonic() + timeout
     if claim.tests or (worded and not claim.variables):
-        stated = yield from _stated(task, timeout * _FOR_TESTS)
+        stated = yield from _stated(task, timeout * _FOR_TESTS, cores)
     if worded and not claim.variables and all(tally.decided for tally in stated):
         return [Evidence(tally) for tally in stated]
     has_pool = worded and bool(claim.variables)
@@ -63,10 +62,18 @@ def gather(task: Task, timeout: float) -> Stages[list[Evidence]]:
     return list(map(Evidence, stated, pooled, outcomes))
 
 
-def _stated(task: Task, seconds: float) -> Stages[list[Tally]]:
+def was_cut_short(found: list[Tally] | list[Outcome] | workers.Stopped) -> bool:
+    """Whether a job might have found otherwise with more time or memory."""
+    return isinstance(found, workers.Stopped) or any(
+        part.unfinished if isinstance(part, Tally) else part.timed_out or part.hurried
+        for part in found or ()
+    )
+
+
+def _stated(task: Task, seconds: float, cores: int) -> Stages[list[Tally]]:
     from verify.audit.finite.scan import scan_shard  # Loaded once, here, for every worker.
 
-    count = min(workers.core_count(), _MAX_SHARDS) if task.claim.variables else 1
+    count = min(cores, _MAX_SHARDS) if task.claim.variables else 1
     shards = yield [Job(scan_shard, (task, index, count), seconds) for index in range(count)]
     return list(map(merged, zip(*(_tallies(task, shard) for shard in shards), strict=True)))
 
@@ -90,25 +97,10 @@ def _decided(task: Task, tried: Sequence[Tally], seconds: float) -> Stages[list[
     limits = [_SECOND_OPINION_SECONDS if tally.fault else seconds for tally in tried]
     if task.claim.assumed and inhabited and is_worded(task.claim):
         return [Outcome("unknown")] * len(statements)  # The prover could find no fault.
+    from verify.prover.links import decide_links
+
     (found,) = yield [Job(decide_links, (statements, limits, not task.claim.assumed), seconds)]
     if isinstance(found, workers.Stopped):
         return [Outcome("unknown", found.reason)] * len(statements)
     outcomes: list[Outcome] = found
     return outcomes
-
-
-def decide_links(
-    statements: Sequence[Statement], limits: Sequence[float], attempt_proof: bool, timeout: float
-) -> list[Outcome]:
-    """Each link gets a share of the time first, so that a hard one cannot hide a false one."""
-    deadline = time.monotonic() + timeout
-    outcomes: dict[int, Outcome] = {}
-    undecided = list(range(len(statements)))
-    for _ in range(2):
-        for done, position in enumerate(undecided):
-            share = min((deadline - time.monotonic()) / (len(undecided) - done), limits[position])
-            if position not in outcomes or share > timeout / len(statements):
-                statement = statements[position]
-                outcomes[position] = decide(statement, share, attempt_proof=attempt_proof)
-        undecided = [position for position, outcome in outcomes.items() if outcome.timed_out]
-    return list(outcomes.values())

@@ -161,6 +161,7 @@ def _result(
         title=task.claim.title,
         file=place.file,
         line=place.line,
+        column=place.column or 1,
         verdict=outcome.verdict,
         expected=task.claim.expected,
         witness=outcome.witness,

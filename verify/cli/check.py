@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from verify.cli.common import JsonFlag, positive_seconds, print_json, progress
+from verify.cli.common import Jobs, JsonFlag, NoCache, positive_seconds, print_json, progress, warn
 from verify.display import counted, plain
 
 
@@ -36,10 +36,14 @@ def check(
         Path | None,
         typer.Option(metavar="DIR", help="Write the z3 queries of the proofs into a folder."),
     ] = None,
+    jobs: Jobs = None,
+    no_cache: NoCache = False,
     as_json: JsonFlag = False,
 ) -> int:
     """Prove or refute the claims in proof files."""
-    from verify.audit.api import check_paths
+    from verify.audit.api import check_project, narrowed
+    from verify.audit.project import load
+    from verify.audit.settings import find_settings
     from verify.report.claims import check_json, coloured
     from verify.report.queries import make_folder, write_queries
 
@@ -51,7 +55,9 @@ def check(
             show(f"{done}/{total} claims done; checking {', '.join(running)}")
 
         named = [*(only or []), *([] if explain is None else [explain])]
-        result = check_paths(paths or [], timeout, report, named, case)
+        settings = find_settings().overridden(timeout, jobs, no_cache)
+        project = narrowed(load(paths or settings.chosen_paths()), named, case)
+        result = check_project(project, settings, report, warn)
     explanation = None if explain is None else result[explain].explain()
     if as_json:
         print_json(check_json(result) | ({"explanation": explanation} if explanation else {}))

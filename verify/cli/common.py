@@ -21,6 +21,11 @@ Graph = Annotated[
     str | None,
     typer.Option(metavar="open|closed", help="Read an edge list as these neighbourhoods."),
 ]
+Jobs = Annotated[
+    int | None,
+    typer.Option("--jobs", "-j", metavar="N", help="Processes at once.  [default: the cores]"),
+]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")]
 
 
 def positive_seconds(value: float | None) -> float | None:
@@ -32,6 +37,10 @@ def positive_seconds(value: float | None) -> float | None:
 
 def print_json(body: Json) -> None:
     print(dumps(body))
+
+
+def warn(message: str) -> None:
+    print(plain(f"littlestone: warning: {message}"), file=sys.stderr)
 
 
 @contextmanager

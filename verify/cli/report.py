@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from verify.cli.common import JsonFlag, positive_seconds, print_json, progress
+from verify.cli.common import Jobs, JsonFlag, NoCache, positive_seconds, print_json, progress, warn
 from verify.display import plain
 from verify.errors import InputError, Place
 
@@ -24,7 +24,7 @@ def report(
     ],
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(help="Proof files or folders. Without any, the audit of the paper."),
+        typer.Argument(help="Proof files or folders. By default the project's, else the audit."),
     ] = None,
     timeout: Annotated[
         float | None,
@@ -32,27 +32,31 @@ def report(
             callback=positive_seconds, help="Seconds for each claim or figure.  [default: 60]"
         ),
     ] = None,
+    jobs: Jobs = None,
+    no_cache: NoCache = False,
     as_json: JsonFlag = False,
 ) -> int:
     """Check proof files, and write a self-contained web page on them."""
-    from verify.audit.api import DEFAULT_TIMEOUT, check_project
+    from verify.audit.api import check_project
     from verify.audit.project import load
+    from verify.audit.settings import find_settings
     from verify.files import write_atomically
     from verify.report.claims import check_json
     from verify.report.html.page import page
 
     _check_output(output)
+    settings = find_settings().overridden(timeout, jobs, no_cache)
     with progress("Reading") as show:
-        project = load(paths or [])
+        project = load(paths or settings.chosen_paths())
         if os.path.realpath(output) in map(os.path.realpath, project.files):
             raise InputError("the page would overwrite a proof file", Place(str(output)))
-        seconds = timeout or DEFAULT_TIMEOUT
         result = check_project(
             project,
-            seconds,
+            settings,
             lambda done, total, _: show(f"{done}/{total} claims done"),
+            warn,
         )
-        figures = _figures(project, seconds, show)
+        figures = _figures(project, settings.timeout, show)
         show("Writing the page")
         write_atomically(output, page(project, result, figures))
     for figure, data in figures.items():

@@ -45,7 +45,7 @@ def decide(statement: Statement, seconds: float, *, attempt_proof: bool = True) 
             return Outcome("unknown", str(error))
         tested = decide(plain, seconds, attempt_proof=False)
         faulty = tested.verdict in ("refuted", "undefined")
-        return tested if faulty else Outcome("unknown", str(error))
+        return tested if faulty else Outcome("unknown", str(error), hurried=tested.timed_out)
     with precision(WORKING_BITS):
         decision = _Decision(statement, abstraction, seconds, attempt_proof)
         try:
@@ -261,7 +261,7 @@ class _Decision:
         elif not self.statement.variables and self.hunt.unsure:
             reason = self.hunt.unsure
         stuck = tuple(_goal_text(goal) for goal in self.stuck if goal.fact != FALSE)
-        return Outcome("unknown", reason, self.place, stuck=stuck)
+        return Outcome("unknown", reason, self.place, stuck=stuck, hurried=self.session.hurried)
 
 
 def _at(finding: Finding) -> str:

@@ -28,6 +28,7 @@ class Session:
         self.work = 0
         self.limit = 10**15
         self.cut_short = 0  # How often an attempt ran out of work; more work may help if it grew.
+        self.hurried = False  # Whether z3's clock ever ran out before its steps did.
         self.queries: dict[str, None] = {}  # What z3 found unsatisfiable, as SMT-LIB.
         self.open_goals: list[Goal] = []
         self.stuck: list[Goal] = []  # The chain of goals down to one that no method closed.

@@ -74,6 +74,7 @@ def solve(
     result = solver.check()
     if result == z3.unknown:
         failures[script] = units
+        session.hurried |= _steps(solver) - before < units * _STEPS_PER_UNIT and _ran_out(solver)
         session.cut_short += 1
         session.spend(units)
         return Answer()
@@ -82,6 +83,10 @@ def solve(
         return Answer(model=encoding.atoms(_read_model(solver.model())))
     session.queries[script] = None
     return Answer(unsatisfiable=True)
+
+
+def _ran_out(solver: z3.Solver) -> bool:
+    return any(word in solver.reason_unknown() for word in ("timeout", "cancel", "memory"))
 
 
 def _steps(solver: z3.Solver) -> int:

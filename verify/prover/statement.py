@@ -55,3 +55,4 @@ class Outcome:
     stuck: tuple[str, ...] = ()
     queries: tuple[str, ...] = field(default=(), repr=False)
     timed_out: bool = False
+    hurried: bool = False  # Whether it is unknown, and a clock stopped some part of the search.

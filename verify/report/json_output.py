@@ -20,4 +20,6 @@ def number_json(number: Number) -> Json:
 
 
 def dumps(body: Json) -> str:
-    return json.dumps({"format": FORMAT, **body}, indent=2)
+    text = json.dumps({"format": FORMAT, **body}, indent=2)
+    # CI runners read `##[` as a command, even inside a string.
+    return text.replace("##[", "##\\u005b").replace("##vso[", "##vso\\u005b")

@@ -1,0 +1,137 @@
+"""Evidence as JSON and back. It is stored free of places, and read into today's."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import fields, is_dataclass
+from fractions import Fraction
+from typing import Any
+
+from verify.audit.cache.keys import Meaning
+from verify.audit.finite.findings import Finding, Status, Tally
+from verify.audit.verdicts import Evidence
+from verify.errors import Place
+from verify.language import tree
+from verify.language.printer import text
+from verify.prover.statement import Outcome, Step
+
+_NODES = [kind for kind in vars(tree).values() if isinstance(kind, type) and is_dataclass(kind)]
+# Nothing else is ever built from an entry.
+_KINDS: dict[str, Any] = {k.__name__: k for k in (*_NODES, Evidence, Tally, Finding, Outcome, Step)}
+_FIELDS = {name: [member.name for member in fields(kind)] for name, kind in _KINDS.items()}
+
+
+class Unfit(Exception):
+    """The evidence cannot be stored, or would not read today as a fresh run's does."""
+
+
+def encode(evidence: Sequence[Evidence], meaning: Meaning, seconds: float, timeout: float) -> bytes:
+    writer = _Writer(meaning)
+    writer.row_of(tuple(evidence))
+    spellings = list(map(text, meaning.numbers))
+    entry = {"seconds": seconds, "timeout": timeout, "spellings": spellings, "rows": writer.rows}
+    return json.dumps(entry, separators=(",", ":")).encode()
+
+
+def decode(data: bytes, meaning: Meaning, timeout: float) -> tuple[Evidence, ...]:
+    entry = json.loads(data)
+    if timeout < min(entry["seconds"], entry["timeout"]):
+        raise Unfit  # A fresh run would not finish.
+    reader = _Reader(meaning, entry["spellings"])
+    for row in entry["rows"]:
+        reader.built.append(reader.build(row))
+    evidence: tuple[Evidence, ...] = reader.built[-1]
+    return evidence
+
+
+class _Writer:
+    """A row names earlier rows by number, so a step that a proof repeats is written once."""
+
+    def __init__(self, meaning: Meaning) -> None:
+        self.places = meaning.places
+        self.rows: list[Any] = []
+        self._by_row: dict[Any, int] = {}
+        self._by_identity: dict[int, tuple[int, object]] = {}
+
+    def row_of(self, value: object) -> int:
+        if id(value) not in self._by_identity:
+            row = self._row(value)
+            key = (type(row), row)  # True is not 1.
+            if key not in self._by_row:
+                self._by_row[key] = len(self.rows)
+                self.rows.append(row)
+            self._by_identity[id(value)] = self._by_row[key], value
+        return self._by_identity[id(value)][0]
+
+    def _row(self, value: Any) -> Any:
+        name = type(value).__name__
+        match value:
+            case Status():
+                return "status", value.name
+            case None | str() | int():
+                return value
+            case Fraction():
+                return "fraction", hex(value.numerator), hex(value.denominator)
+            case tuple():
+                return "tuple", *map(self.row_of, value)
+            case dict():
+                return "dict", *map(self.row_of, value.items())
+            case Place() if value in self.places:
+                return "place", *(at for at, place in enumerate(self.places) if place == value)
+            case tree.Num(place=Place()):
+                return "number", self.row_of(value.value), value.spelling
+        if _KINDS.get(name) is not type(value):
+            raise Unfit
+        # No output shows where the formulas of a proof came from.
+        hidden = "place" if type(value) in _NODES else ""
+        return name, *(
+            self.row_of(None if f == hidden else getattr(value, f)) for f in _FIELDS[name]
+        )
+
+
+class _Reader:
+    def __init__(self, meaning: Meaning, spellings: Sequence[str]) -> None:
+        self.places = meaning.places
+        self.built: list[Any] = []
+        today: defaultdict[str, set[str]] = defaultdict(set)
+        for old, number in zip(spellings, meaning.numbers, strict=True):
+            today[old].add(text(number))
+        self.respelt = {old: new for old, new in today.items() if new != {old}}
+
+    def build(self, row: Any) -> Any:
+        if not isinstance(row, list):
+            return row
+        kind, *parts = row
+        match kind:
+            case "status":
+                return Status[parts[0]]
+            case "fraction":
+                return Fraction(int(parts[0], 16), int(parts[1], 16))
+            case "place":
+                return _only({self.places[at] for at in parts})
+            case "number":
+                number = tree.Num(self.built[parts[0]], parts[1])
+                new = self.respelt.get(text(number))
+                return tree.Num(number.value, _only(new)) if new else number
+        values = [self.built[at] for at in parts]
+        if kind in ("tuple", "dict"):
+            return tuple(values) if kind == "tuple" else dict(values)
+        members = dict(zip(_FIELDS[kind], values, strict=True))
+        if self.respelt:
+            self._check_quotations([v for name, v in members.items() if name != "queries"])
+        return _KINDS[kind](**members)
+
+    def _check_quotations(self, values: Sequence[object]) -> None:
+        """A message may quote a number as it used to be spelt."""
+        for value in values:
+            if isinstance(value, str) and any(old in value for old in self.respelt):
+                raise Unfit
+            if isinstance(value, tuple | dict):
+                self._check_quotations(list(value.values()) if isinstance(value, dict) else value)
+
+
+def _only(choices: set[Any]) -> Any:
+    """Parts that were once alike, as those of one macro are, may since have been told apart."""
+    if len(choices) != 1:
+        raise Unfit
+    return next(iter(choices))

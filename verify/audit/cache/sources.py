@@ -1,0 +1,85 @@
+"""The files that evidence depends on: model and class files, and the tool itself."""
+
+import hashlib
+import os
+import platform
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from verify.errors import InputError
+from verify.files import read_bytes, read_text
+from verify.language.tree import Text
+from verify.toml_text import parse_toml
+
+_LIBRARIES = ("littlestone-verify", "z3-solver", "python-flint", "sympy")
+_MAX_DATA_BYTES = 128 * 2**20
+_MAX_MODEL_BYTES = 2**20
+
+# It changes whenever the file does. A missing file has none.
+Stamp = tuple[int, int, int, int] | None
+
+
+class Contents(NamedTuple):
+    digest: str
+    stamps: Mapping[Path, Stamp]  # Taken before the files were read.
+
+
+def stamp(path: Path) -> Stamp:
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def unchanged(stamps: Mapping[Path, Stamp]) -> bool:
+    return all(stamp(path) == before for path, before in stamps.items())
+
+
+def files_behind(word: str, name: Text) -> Iterator[Path]:
+    """The file that a word names, and the class file that a model may name in turn."""
+    yield (path := Path(name.folder, name.value.replace("\\", "/")))
+    if word == "model" and os.path.isfile(path):
+        try:
+            source = parse_toml(read_text(path, _MAX_MODEL_BYTES), str(path)).get("class")
+        except InputError:
+            return
+        if isinstance(source, str):
+            yield path.parent / source
+
+
+def contents(word: str, name: Text) -> Contents:
+    digests, stamps = [], {}
+    for path in files_behind(word, name):
+        stamps[path] = stamp(path)
+        digests.append(_digest(path))
+    return Contents(" ".join(digests), stamps)
+
+
+def _digest(path: Path) -> str:
+    if not os.path.isfile(path):
+        return "none"
+    try:
+        return hashlib.sha256(read_bytes(path, _MAX_DATA_BYTES)).hexdigest()
+    except InputError:
+        return "unreadable"
+
+
+@cache
+def tool() -> Contents:
+    """Our own source counts, since an edited checkout keeps its version number."""
+    from importlib.metadata import PackageNotFoundError, version
+
+    whole, stamps = hashlib.sha256(platform.python_version().encode()), {}
+    for library in _LIBRARIES:
+        try:
+            whole.update(f"{library} {version(library)}\n".encode())
+        except PackageNotFoundError:
+            whole.update(f"no {library}\n".encode())
+    package = Path(__file__).parents[2]
+    for path in sorted([*package.rglob("*.py"), *package.rglob("*.lark")]):
+        stamps[path] = stamp(path)
+        whole.update(f"{path.relative_to(package).as_posix()} {_digest(path)}\n".encode())
+    return Contents(whole.hexdigest(), stamps)
