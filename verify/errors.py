@@ -37,6 +37,10 @@ class InputError(LittlestoneError):
     exit_code = 2
 
 
+class NoClaims(InputError):
+    """The files were read, and state nothing."""
+
+
 class LimitError(LittlestoneError):
     """The job needs more time or memory than it may have."""
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from verify.errors import InputError, Place, near_match
+from verify.errors import InputError, NoClaims, Place, near_match
 from verify.files import bundled, read_text
 from verify.language.claims import Claim
 from verify.language.proof_file import ProofFile, read_proof
@@ -35,7 +35,7 @@ def load(paths: Sequence[Path]) -> Project:
         loader.project.asked.append(file)
         loader.project.claims += file.claims
     if not loader.project.claims:
-        raise InputError(f"no claim was found in {', '.join(map(str, paths))}")
+        raise NoClaims(f"no claim was found in {', '.join(map(str, paths))}")
     return loader.project
 
 

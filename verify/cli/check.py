@@ -1,20 +1,18 @@
 """`littlestone check`."""
 
-import sys
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from verify.cli.common import Jobs, JsonFlag, NoCache, positive_seconds, print_json, progress, warn
-from verify.display import counted, plain
+from verify.cli.common import Jobs, JsonFlag, NoCache, positive_seconds
+from verify.errors import InputError
 
 
 def check(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(help="Proof files or folders. Without any, the audit of the paper."),
+        typer.Argument(help="Files or folders. By default the project's, else the audit."),
     ] = None,
     timeout: Annotated[
         float | None,
@@ -36,34 +34,53 @@ def check(
         Path | None,
         typer.Option(metavar="DIR", help="Write the z3 queries of the proofs into a folder."),
     ] = None,
+    against: Annotated[
+        str | None,
+        typer.Option(metavar="REV", help="Also show what has changed since a git revision."),
+    ] = None,
+    allow_assumptions: Annotated[
+        bool, typer.Option("--allow-assumptions", help="With --against, accept new assumptions.")
+    ] = False,
+    allow_vanished: Annotated[
+        bool, typer.Option("--allow-vanished", help="With --against, accept vanished claims.")
+    ] = False,
+    junit: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the results as JUnit XML.")
+    ] = None,
+    project: Annotated[
+        bool,
+        typer.Option("--project", help="If no path is set, take the project's folder."),
+    ] = False,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Check again whenever a file is saved.")
+    ] = False,
     jobs: Jobs = None,
     no_cache: NoCache = False,
     as_json: JsonFlag = False,
 ) -> int:
-    """Prove or refute the claims in proof files."""
-    from verify.audit.api import check_project, narrowed
-    from verify.audit.project import load
-    from verify.audit.settings import find_settings
-    from verify.report.claims import check_json, coloured
-    from verify.report.queries import make_folder, write_queries
+    """Prove or refute the claims in proof files and LaTeX."""
+    from verify.cli.checking import Request, run_once
 
-    if export_smt is not None:
-        make_folder(export_smt)
-    with progress("Reading") as show:
-
-        def report(done: int, total: int, running: Sequence[str]) -> None:
-            show(f"{done}/{total} claims done; checking {', '.join(running)}")
-
-        named = [*(only or []), *([] if explain is None else [explain])]
-        settings = find_settings().overridden(timeout, jobs, no_cache)
-        project = narrowed(load(paths or settings.chosen_paths()), named, case)
-        result = check_project(project, settings, report, warn)
-    explanation = None if explain is None else result[explain].explain()
+    request = Request(
+        paths=paths or [],
+        project=project,
+        timeout=timeout,
+        jobs=jobs,
+        no_cache=no_cache,
+        explain=explain,
+        only=only or [],
+        case=case,
+        export_smt=export_smt,
+        against=against,
+        allow_assumptions=allow_assumptions,
+        allow_vanished=allow_vanished,
+        junit=junit,
+        as_json=as_json,
+    )
+    if not watch:
+        return run_once(request)
     if as_json:
-        print_json(check_json(result) | ({"explanation": explanation} if explanation else {}))
-    else:
-        print(coloured(explanation or str(result)))
-    if export_smt is not None:
-        written = counted(write_queries(result, export_smt), "query", "queries")
-        print(plain(f"Wrote {written} to {export_smt}."), file=sys.stderr)
-    return 0 if result.ok else 1
+        raise InputError("--json prints one object, so it cannot go with --watch")
+    from verify.cli.watch import run_on_saves
+
+    return run_on_saves(request)

@@ -1,6 +1,7 @@
 """What the subcommands share: options, output and progress."""
 
 import math
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,6 +10,7 @@ from typing import Annotated
 import typer
 
 from verify.display import plain
+from verify.errors import InputError, InternalError, LimitError, LittlestoneError
 from verify.report.json_output import Json, dumps
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
@@ -37,6 +39,30 @@ def positive_seconds(value: float | None) -> float | None:
 
 def print_json(body: Json) -> None:
     print(dumps(body))
+
+
+def as_ours(error: Exception) -> LittlestoneError:
+    if isinstance(error, LittlestoneError):
+        return error
+    if isinstance(error, MemoryError):
+        return LimitError("the machine ran out of memory")
+    # typer has moved the class of its usage errors between releases; the method has stayed.
+    if hasattr(error, "format_message"):
+        return InputError(f"{error.format_message()} (see --help)")
+    if os.environ.get("LITTLESTONE_DEBUG"):
+        raise error
+    return InternalError(
+        f"internal fault, {type(error).__name__}: {error}; "
+        "set LITTLESTONE_DEBUG=1 for a traceback to report"
+    )
+
+
+def error_line(error: LittlestoneError) -> str:
+    return plain(f"{error.place or 'littlestone'}: error: {error.cause}")
+
+
+def print_error(error: LittlestoneError) -> None:
+    print(error_line(error), file=sys.stderr)
 
 
 def warn(message: str) -> None:

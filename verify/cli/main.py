@@ -8,14 +8,13 @@ from typing import Annotated, NoReturn
 import typer
 
 from verify.cli.check import check
-from verify.cli.common import print_json
+from verify.cli.common import as_ours, print_error, print_json
 from verify.cli.dim import dim
 from verify.cli.law import law
 from verify.cli.recheck import recheck
 from verify.cli.report import report
 from verify.cli.vote import vote
-from verify.display import plain
-from verify.errors import InputError, InternalError, LimitError, LittlestoneError
+from verify.errors import InputError, LittlestoneError
 
 INTERRUPTED = 130
 
@@ -66,28 +65,12 @@ def run(arguments: list[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return INTERRUPTED
     except Exception as error:
-        return _report(_as_ours(error), as_json="--json" in arguments)
-
-
-def _as_ours(error: Exception) -> LittlestoneError:
-    if isinstance(error, LittlestoneError):
-        return error
-    if isinstance(error, MemoryError):
-        return LimitError("the machine ran out of memory")
-    # typer has moved the class of its usage errors between releases; the method has stayed.
-    if hasattr(error, "format_message"):
-        return InputError(f"{error.format_message()} (see --help)")
-    if os.environ.get("LITTLESTONE_DEBUG"):
-        raise error
-    return InternalError(
-        f"internal fault, {type(error).__name__}: {error}; "
-        "set LITTLESTONE_DEBUG=1 for a traceback to report"
-    )
+        return _report(as_ours(error), as_json="--json" in arguments)
 
 
 def _report(error: LittlestoneError, as_json: bool) -> int:
     place = error.place
-    print(plain(f"{place or 'littlestone'}: error: {error.cause}"), file=sys.stderr)
+    print_error(error)
     if as_json:
         file, line = (place.file, place.line or None) if place else (None, None)
         print_json({"error": {"message": error.cause, "file": file, "line": line}})

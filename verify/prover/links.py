@@ -3,8 +3,12 @@
 import time
 from collections.abc import Sequence
 
+import z3
+
 from verify.prover.decide import decide
 from verify.prover.statement import Outcome, Statement
+
+z3.main_ctx()  # Made once, for every worker that is forked later.
 
 
 def decide_links(

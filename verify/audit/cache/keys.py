@@ -76,7 +76,7 @@ class Meanings:
         meaning.places.append(getattr(part, "place", None))
         if isinstance(part, Num):
             meaning.numbers.append(part)
-        for word, name in files_named(part):
+        for word, name in _files_named(part):
             if (word, name) not in self._files:
                 self._files[word, name] = contents(word, name)
             meaning.stamps.update(self._files[word, name].stamps)
@@ -87,7 +87,13 @@ class Meanings:
             yield getattr(part, member)
 
 
-def files_named(node: object) -> list[tuple[str, Text]]:
+def data_files(tasks: Sequence[Task]) -> set[Path]:
+    """The model and class files that they name, whether or not those exist."""
+    meanings = filter(None, Meanings().of_tasks(tasks).values())
+    return {path for meaning in meanings for path in meaning.stamps}
+
+
+def _files_named(node: object) -> list[tuple[str, Text]]:
     """The word with its path, if this node reads a file."""
     if isinstance(node, Apply) and node.name in _FILE_WORDS:
         return [(node.name, part) for part in walk(node) if isinstance(part, Text)]

@@ -1,0 +1,1 @@
+"""Comparing a run with the same files at a git revision."""

@@ -1,0 +1,58 @@
+"""Telling a CI system how a run of `check` ended."""
+
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from verify.audit.history.changes import Comparison
+from verify.audit.results import CheckResult
+from verify.cli.common import warn
+from verify.errors import InputError, LittlestoneError, Place
+from verify.files import write_atomically
+from verify.report import github
+from verify.report.junit import junit_xml
+from verify.report.problems import Problem, of_claim, of_comparison, of_error
+from verify.report.queries import make_folder
+
+
+@dataclass(frozen=True)
+class Publisher:
+    junit: Path | None
+    as_json: bool
+
+    def prepare(self) -> None:
+        """Refuse now what would fail after the work is done."""
+        if self.junit is None:
+            return
+        from verify.dimensions.export import check_writable
+
+        # `check --junit *.proof` must not cost anyone a file.
+        if self.junit.suffix.lower() in (".proof", ".tex", ".sty", ".toml"):
+            raise InputError("--junit takes the XML file to write", Place(str(self.junit)))
+        make_folder(self.junit.parent)
+        check_writable(self.junit)
+
+    def finished(self, result: CheckResult, comparison: Comparison | None) -> None:
+        refused = list(of_comparison(comparison))
+        self._tell_github(result, comparison, [*filter(None, map(of_claim, result)), *refused])
+        if self.junit:
+            write_atomically(self.junit, junit_xml(result.claims, refused))
+
+    def failed(self, error: LittlestoneError) -> None:
+        self._tell_github(None, None, [of_error(error)])
+        if self.junit:
+            write_atomically(self.junit, junit_xml((), error=of_error(error)))
+
+    def _tell_github(
+        self, result: CheckResult | None, comparison: Comparison | None, problems: list[Problem]
+    ) -> None:
+        if os.environ.get("GITHUB_ACTIONS", "").lower() not in ("", "0", "false"):
+            for problem in problems:
+                print(github.annotation(problem), file=sys.stderr if self.as_json else sys.stdout)
+        if page := os.environ.get("GITHUB_STEP_SUMMARY"):
+            try:
+                with open(page, "a", encoding="utf-8") as stream:
+                    stream.write(github.summary(result, comparison, problems))
+            except OSError as error:
+                warn(f"the job summary was not written: {error.strerror}")

@@ -1,0 +1,141 @@
+"""Each claim as a test of pytest's."""
+
+import os
+from collections.abc import Iterator
+from contextlib import chdir
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from verify.audit.settings import Settings, find_settings, from_here
+from verify.cli.common import error_line
+from verify.display import plain
+from verify.errors import InputError, LittlestoneError, NoClaims
+
+if TYPE_CHECKING:
+    from verify.audit.project import Project
+    from verify.audit.results import ClaimResult
+    from verify.language.claims import Claim
+
+_SOURCES = pytest.StashKey[dict[Path, "_Source"]]()
+_SETTINGS = pytest.StashKey[Settings | InputError]()
+
+
+def collector_for(file: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    """Only for a file that was asked for, since other tools use these suffixes too."""
+    stash = parent.config.stash
+    if _SETTINGS not in stash:
+        stash[_SETTINGS] = _settings()
+    settings = stash[_SETTINGS]
+    if isinstance(settings, InputError):
+        raise pytest.UsageError(error_line(settings))
+    real = file.resolve()
+    if parent.session.isinitpath(file):
+        home = file
+    else:
+        homes = (*(path.resolve() for path in settings.paths), *_named_folders(file, parent))
+        if (found := next((path for path in homes if real.is_relative_to(path)), None)) is None:
+            return None
+        home = found
+    source = stash.setdefault(_SOURCES, {}).setdefault(home, _Source(home, settings))
+    return ClaimFile.from_parent(parent, path=file, source=source)
+
+
+def _settings() -> Settings | InputError:
+    try:
+        settings = find_settings().overridden(None, None)
+        settings.chosen_paths()
+    except InputError as error:
+        return error
+    return settings
+
+
+def _named_folders(file: Path, parent: pytest.Collector) -> Iterator[Path]:
+    """Those on the command line that can be meant for nothing else, having no Python in them."""
+    if parent.config.args_source is pytest.Config.ArgsSource.ARGS:
+        for folder in filter(parent.session.isinitpath, file.parents):
+            if next(folder.rglob("*.py"), None) is None:
+                yield folder.resolve()
+
+
+class _Source:
+    """A file or folder, read once. The claims that pytest selects are checked side by side."""
+
+    def __init__(self, path: Path, settings: Settings) -> None:
+        self.path, self.settings = from_here(path), settings
+        self.results: dict[str, ClaimResult] = {}
+        self.failed = False
+
+    @cached_property
+    def project(self) -> "Project":
+        from verify.audit.plan import plan
+        from verify.audit.project import load
+
+        plan(project := load([self.path]))
+        return project
+
+    def claims_in(self, file: Path) -> list["Claim"]:
+        """A file that another takes as input has its claims listed under that one."""
+        files = self.project.files.items()
+        named = [part for name, part in files if os.path.realpath(name) == os.path.realpath(file)]
+        asked = (part for part in named if any(part is other for other in self.project.asked))
+        return [claim for part in asked for claim in part.claims]
+
+    def result(self, claim: "Claim", session: pytest.Session) -> "ClaimResult":
+        from verify.audit.api import check_project
+
+        if claim.id not in self.results:
+            # A worker of pytest-xdist is not told which tests will be its own.
+            alone = self.failed or hasattr(session.config, "workerinput")
+            ours = (i for i in session.items if isinstance(i, ClaimItem) and i.source is self)
+            claims = [claim] if alone else [claim, *(item.claim for item in ours)]
+            try:
+                found = check_project(replace(self.project, claims=claims), self.settings)
+            except LittlestoneError:
+                if alone:
+                    raise
+                self.failed = True  # The fault may be another claim's.
+                return self.result(claim, session)
+            self.results |= {result.id: result for result in found}
+        return self.results[claim.id]
+
+
+class ClaimFile(pytest.File):
+    def __init__(self, *, source: _Source, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.source = source
+
+    def collect(self) -> Iterator[pytest.Item]:
+        try:
+            claims = [] if self.source.failed else self.source.claims_in(self.path)
+        except NoClaims:
+            claims = []
+        except LittlestoneError as error:
+            self.source.failed = True  # Said once, however many files the folder has.
+            raise self.CollectError(error_line(error)) from None
+        for claim in claims:
+            yield ClaimItem.from_parent(self, name=plain(claim.id), source=self.source, claim=claim)
+
+
+class ClaimItem(pytest.Item):
+    def __init__(self, *, source: _Source, claim: "Claim", **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.source, self.claim = source, claim
+        self.folder, self.file = Path.cwd(), os.path.abspath(claim.place.file)
+
+    def runtest(self) -> None:
+        from verify.report.problems import of_claim, of_error
+
+        try:
+            with chdir(self.folder):  # Paths start there, and another test may have left it.
+                problem = of_claim(self.source.result(self.claim, self.session))
+        except LittlestoneError as error:
+            problem = of_error(error)
+        if problem:
+            pytest.fail(str(problem), pytrace=False)
+
+    def reportinfo(self) -> tuple[str, int, str]:
+        return self.file, self.claim.place.line - 1, f"claim {self.name}"
