@@ -41,7 +41,8 @@ def check_project(
     tasks = plan(project)
     folder = trusted_folder(settings.folder, warn) if settings.cache else None
     cache = Cache(folder, tasks, settings.timeout) if folder else None
-    return CheckResult(tuple(run_tasks(tasks, settings.timeout, progress, settings.jobs, cache)))
+    results = run_tasks(tasks, settings.timeout, progress, settings.jobs, cache)
+    return CheckResult(tuple(results), project.unchecked)
 
 
 def narrowed(project: Project, only: Sequence[str], case: str | None = None) -> Project:

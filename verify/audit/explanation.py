@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from verify.language.claims import Claim, Variable
 from verify.language.printer import relation_text, shorten, text
-from verify.language.tree import Expr, Relation
+from verify.language.tree import Defined, Expr, Relation
 from verify.prover.statement import Outcome, Step
 
 _WIDTH = 92
@@ -33,6 +33,17 @@ def setting(claim: Claim) -> Iterator[str]:
     elif claim.givens:
         yield "Given"
     yield from ("  " + _written(given) for given in claim.givens)
+
+
+def reading(claim: Claim) -> Iterator[str]:
+    """How a display was read."""
+    if claim.source:
+        yield from ("The display", *("  " + line.strip() for line in claim.source.split("\n")))
+        yield "was read as"
+        yield from ("  " + _written(link) for link in claim.links)
+        lets = [meaning for meaning in claim.meanings.values() if isinstance(meaning, Defined)]
+        yield from (f"  where {let.name} = {_written(let.body)}" for let in lets)
+        yield ""
 
 
 def _declared(variable: Variable) -> str:

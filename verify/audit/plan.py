@@ -12,6 +12,8 @@ from verify.language.scope import check_size, find_name
 from verify.language.tree import Expr, Family, Name, Relation, Span
 from verify.prover.statement import Lemma, Statement
 
+_TRUE = Relation("=", tree.number(0), tree.number(0))  # What is asked in place of an assumed link.
+
 
 @dataclass(frozen=True)
 class Task:
@@ -36,8 +38,14 @@ def plan(project: Project) -> list[Task]:
         steps = tuple(
             _instance(claim, step, tasks[step.claim]) if isinstance(step, Use) else step
             for step in claim.steps
+            if not isinstance(step, Use) or step.link is None
         )
-        statements = (Statement(claim.variables, claim.givens, link, steps) for link in claim.links)
+        statements = (
+            Statement(claim.variables, claim.givens, _TRUE)
+            if position in claim.assumed_links
+            else Statement(claim.variables, claim.givens, link, steps)
+            for position, link in enumerate(claim.links)
+        )
         finite = {name for task in used for name in task.finite}
         finite |= {task.claim.id for task in used if task.claim.domains}
         beneath = tuple(sorted(assumes)), tuple(sorted(finite))
@@ -61,7 +69,7 @@ def _needed(project: Project) -> dict[str, Claim]:
         if claim.id not in claims:
             claims[claim.id] = claim
             pending += [_find(project, claim, use) for use in reversed(claim.uses)]
-        elif (first := claims[claim.id]) is not claim:
+        elif (first := claims[claim.id]) is not claim and first != claim:
             cause = f"duplicate claim '{claim.id}': the first is at {first.place}"
             raise InputError(cause, claim.place)
     return claims

@@ -2,23 +2,32 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from verify.audit.boundary import Boundary
+from verify.audit.documents import MAX_FILE_BYTES, Documents
 from verify.errors import InputError, NoClaims, Place, near_match
 from verify.files import bundled, read_text
-from verify.language.claims import Claim
+from verify.language.claims import Claim, Figure
+from verify.language.latex.paper import Listed, Paper, PaperReader
+from verify.language.latex.tokens import Source
 from verify.language.proof_file import ProofFile, read_proof
 
-MAX_FILE_BYTES = 5_000_000
 MAX_IMPORT_DEPTH = 50
 
 
 @dataclass
 class Project:
     claims: list[Claim] = field(default_factory=list)  # Those of the files that were asked for.
-    files: dict[str, ProofFile] = field(default_factory=dict)  # By the name that places carry.
+    files: dict[str, ProofFile] = field(default_factory=dict)  # All that were read, by name.
     asked: list[ProofFile] = field(default_factory=list)  # In the order in which they were named.
+    displays: list[Listed] | None = None  # Those of the LaTeX files, if any was asked for.
+
+    @property
+    def unchecked(self) -> int | None:
+        return None if self.displays is None else sum(not d.checked for d in self.displays)
 
 
 def library() -> Path:
@@ -27,16 +36,30 @@ def library() -> Path:
 
 def load(paths: Sequence[Path]) -> Project:
     """With no path, the bundled audit of the paper."""
-    loader = _Loader()
-    sources = [file for path in paths for file in _files_under(path)]
+    loader = Loader()
+    sources = [file for path in paths for file in files_under(path)]
     if not paths:
         sources = [_near(file) for file in sorted(bundled("proofs").glob("*.proof"))]
-    for file in {id(file): file for file in map(loader.read, sources)}.values():
-        loader.project.asked.append(file)
-        loader.project.claims += file.claims
-    if not loader.project.claims:
-        raise NoClaims(f"no claim was found in {', '.join(map(str, paths))}")
-    return loader.project
+    documents = loader.documents_of([file for file in sources if is_latex(file)])
+    proofs = {id(file): file for file in (loader.read(p) for p in sources if not is_latex(p))}
+    project = loader.project
+    project.asked = [*proofs.values(), *(loader.ask(*pair) for pair in documents.items())]
+    project.claims = [claim for file in project.asked for claim in file.claims]
+    if not project.claims:
+        advice = "; 'littlestone init' suggests annotations" if documents else ""
+        raise NoClaims(f"no claim was found in {', '.join(map(str, paths))}{advice}")
+    return project
+
+
+def is_latex(path: Path) -> bool:
+    return path.suffix.lower() in (".tex", ".ltx")
+
+
+def files_under(path: Path) -> Iterator[Path]:
+    for file in _files_under(path):
+        if os.path.islink(file) and os.path.isfile(file) and file.parts[:2] != ("/", "dev"):
+            Boundary.around(path).check(file, Place(str(file)))
+        yield file
 
 
 def _files_under(path: Path) -> Iterator[Path]:
@@ -44,16 +67,27 @@ def _files_under(path: Path) -> Iterator[Path]:
         for folder, subfolders, names in os.walk(path):
             subfolders[:] = sorted(name for name in subfolders if _is_searched(Path(folder, name)))
             shown = (name for name in sorted(names) if not name.startswith("."))
-            yield from (Path(folder, name) for name in shown if name.lower().endswith(".proof"))
+            files = (Path(folder, name) for name in shown)
+            yield from (f for f in files if f.suffix.lower() == ".proof" or _is_document(f, path))
     elif not path.exists():
         advice = near_match(path.name, _names_in(path.parent))
         raise InputError(f"there is no such file or folder{advice}", Place(str(path)))
-    elif path.suffix.lower() == ".tex":
-        raise InputError(
-            "LaTeX cannot be read; state the claims in a .proof file", Place(str(path))
-        )
     else:
         yield path
+
+
+def _is_document(file: Path, folder: Path) -> bool:
+    """LaTeX that cannot be read is passed over, unless it may hold an annotation."""
+    if not (is_latex(file) and os.path.isfile(file)):
+        return False
+    if os.path.islink(file) and not Boundary.around(folder).holds(file):
+        return True  # It is refused with its reason.
+    try:
+        read_text(file, MAX_FILE_BYTES)
+    except InputError:
+        with suppress(OSError), file.open("rb") as stream:
+            return b"littlestone:" in stream.read(20 * MAX_FILE_BYTES).replace(b"\0", b"")
+    return True
 
 
 def _is_searched(folder: Path) -> bool:
@@ -73,35 +107,91 @@ def _near(path: Path) -> Path:
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
-class _Loader:
+class Loader:
     def __init__(self) -> None:
         self.project = Project()
-        self.done: dict[Path, ProofFile] = {}
-        self.open: dict[Path, str] = {}
+        self.documents = Documents()
+        self._done: dict[Path, ProofFile] = {}
+        self._open: dict[Path, str] = {}
+        self._from_latex: dict[str, Claim] = {}
 
-    def read(self, path: Path) -> ProofFile:
+    def read(self, path: Path, boundary: Boundary | None = None) -> ProofFile:
         key = path.resolve()
-        if key not in self.done:
-            self.open[key] = str(path)
-            source = read_text(path, MAX_FILE_BYTES)
-            file = read_proof(source, str(path), lambda name, at: self._import(path, name, at))
-            del self.open[key]
-            self.done[key] = self.project.files[str(path)] = file
-        return self.done[key]
+        if key not in self._done:
+            self._open[key] = str(path)
+            source, inside = read_text(path, MAX_FILE_BYTES), boundary or Boundary.around(path)
+            file = read_proof(source, str(path), lambda name, at: self._import(name, at, inside))
+            _check_paths(file, inside)
+            del self._open[key]
+            self._done[key] = self.project.files[str(path)] = file
+        return self._done[key]
 
-    def _import(self, importer: Path, name: str, place: Place) -> ProofFile:
+    def documents_of(self, paths: Sequence[Path]) -> dict[Source, set[str]]:
+        """Each document to read, with those of its files that were asked for."""
+        parts = list(dict.fromkeys(map(self.documents.source, paths)))
+        homes: dict[Source, set[str]] = {}
+        for part in parts:
+            homes.setdefault(self.documents.home(part, parts), set()).add(part.name)
+        return homes
+
+    def reader(self, root: Source) -> PaperReader:
+        boundary = Boundary.around(Path(root.name))
+        document = self.documents.open(root)
+        return PaperReader(document, lambda name, at: self._import(name, at, boundary))
+
+    def ask(self, root: Source, parts: set[str]) -> ProofFile:
+        """The claims of some files of a document, and of the files that these read."""
+        reader = self.reader(root)
+        paper, document = self._paper(reader), reader.document
+        _check_paths(paper.file, Boundary.around(Path(root.name)))
+        for name in document.sources:
+            self.project.files.setdefault(name, paper.file)
+
+        def is_asked(place: Place) -> bool:
+            return bool(document.readers[place.file] & parts)
+
+        # Two versions of a paper may share a section.
+        claims = [c for c in paper.file.claims if self._from_latex.get(c.id) != c]
+        self._from_latex |= {claim.id: claim for claim in claims if is_asked(claim.place)}
+        displays = [
+            *(self.project.displays or ()),
+            *(d for d in paper.displays if is_asked(d.place)),
+        ]
+        self.project.displays = list(dict.fromkeys(displays))
+        return replace(paper.file, entries=[claim for claim in claims if is_asked(claim.place)])
+
+    @staticmethod
+    def _paper(reader: PaperReader) -> Paper:
+        """A file that could not be read may be why a formula was not, so it is reported first."""
+        problems = reader.document.problems
+        try:
+            paper = reader.read()
+        except InputError as error:
+            raise (problems[0] if problems else error) from None
+        if problems and paper.file.claims:
+            raise problems[0]
+        return paper
+
+    def _import(self, name: str, place: Place, boundary: Boundary) -> ProofFile:
         name = name.replace("\\", "/")
         if not name.lower().endswith(".proof"):
             raise InputError(f"only .proof files can be imported, not '{name}'", place)
-        choices = [Path(os.path.normpath(importer.parent / name)), _near(library() / name)]
-        found = [path for path in choices if os.path.isfile(path)]
+        choices = [Path(os.path.normpath(Path(place.file).parent / name)), _near(library() / name)]
+        boundary.check(choices[0], place)
+        found = [path for path in choices if boundary.holds(path) and os.path.isfile(path)]
         if not found:
             known = [*_names_in(choices[0].parent), *_names_in(library())]
             raise InputError(f"there is no file '{name}'{near_match(name, known)}", place)
-        if found[0].resolve() in self.open:
-            start = list(self.open).index(found[0].resolve())
-            cycle = " -> ".join([*list(self.open.values())[start:], str(found[0])])
+        if found[0].resolve() in self._open:
+            start = list(self._open).index(found[0].resolve())
+            cycle = " -> ".join([*list(self._open.values())[start:], str(found[0])])
             raise InputError(f"import cycle: {cycle}", place)
-        if len(self.open) > MAX_IMPORT_DEPTH:
+        if len(self._open) > MAX_IMPORT_DEPTH:
             raise InputError(f"imports are nested deeper than {MAX_IMPORT_DEPTH} files", place)
-        return self.read(found[0])
+        return self.read(found[0], boundary)
+
+
+def _check_paths(file: ProofFile, boundary: Boundary) -> None:
+    for entry in file.entries:
+        if isinstance(entry, Claim | Figure):
+            boundary.check_paths(entry)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from verify.audit.explanation import account, setting
+from verify.audit.explanation import account, reading, setting
 from verify.audit.finite.symmetry import symmetry_of
 from verify.display import Printable, counted, plain
 from verify.errors import InputError, Place, near_match
@@ -73,7 +73,8 @@ class ClaimResult(Printable):
 
     def explain(self) -> str:
         """The proof as steps; or the witness; or the subgoal at which the search stuck."""
-        lines = [self._head(len(self.id)), f"{self.file}:{self.line}", "", *setting(self._claim)]
+        lines = [self._head(len(self.id)), f"{self.file}:{self.line}", ""]
+        lines += [*reading(self._claim), *setting(self._claim)]
         if self.verdict == "broken":
             lines += ["", f"It was not checked: {self.reason}."]
         for link in self.links:
@@ -129,6 +130,7 @@ class ClaimResult(Printable):
 @dataclass(frozen=True, repr=False)
 class CheckResult(Printable):
     claims: tuple[ClaimResult, ...]
+    unchecked: int | None = None  # Displays without an annotation, if any LaTeX was read.
 
     @property
     def ok(self) -> bool:
@@ -152,4 +154,6 @@ class CheckResult(Printable):
         tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict])
         failed = [claim.id for claim in self.claims if not claim.ok]
         ending = f"Not as expected: {', '.join(failed)}." if failed else "All as expected."
+        if self.unchecked is not None:
+            ending += f" {counted(self.unchecked, 'display')} left unchecked."
         return f"{counted(len(self.claims), 'claim')}: {tally}. {ending}"

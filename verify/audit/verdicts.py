@@ -36,7 +36,7 @@ class Evidence:
 def is_worded(claim: Claim) -> bool:
     """Whether it speaks of anything but numbers."""
     parts = (part for line in (*claim.givens, *claim.links) for part in tree.parts_of(line))
-    words = (isinstance(node, tree.Apply) for part in parts for node in tree.walk(part))
+    words = (type(node) is tree.Apply for part in parts for node in tree.walk(part))
     return any(variable.kind != "number" for variable in claim.variables) or any(words)
 
 
@@ -52,8 +52,10 @@ def broken_by(task: Task, results: Mapping[str, ClaimResult]) -> ClaimResult | N
 
 def verdict_of(task: Task, evidence: Sequence[Evidence], seconds: float) -> ClaimResult:
     claim = task.claim
-    links = tuple(_link(task, *pair) for pair in zip(task.statements, evidence, strict=True))
-    worst = min(range(len(links)), key=lambda position: _RANKS.index(links[position].verdict))
+    links = tuple(_link(task, position, found) for position, found in enumerate(evidence))
+    # An assumed link counts as any assumption does: the claim is proved, given it.
+    judged = [position for position in range(len(links)) if position not in claim.assumed_links]
+    worst = min(judged, key=lambda position: _RANKS.index(links[position].verdict))
     outcome, fault = links[worst]._outcome, evidence[worst].fault
     at_fault = outcome.verdict in _UNUSABLE
     place = (outcome.place or claim.links[worst].place) if at_fault else None
@@ -65,9 +67,11 @@ def verdict_of(task: Task, evidence: Sequence[Evidence], seconds: float) -> Clai
     return result
 
 
-def _link(task: Task, statement: Statement, evidence: Evidence) -> LinkResult:
-    claim, relation = task.claim, statement.goal
-    if fault := evidence.fault:
+def _link(task: Task, position: int, evidence: Evidence) -> LinkResult:
+    claim, statement, relation = task.claim, task.statements[position], task.claim.links[position]
+    if position in claim.assumed_links:
+        outcome = Outcome("assumed")
+    elif fault := evidence.fault:
         outcome = _faulty(statement, fault, evidence.outcome)
         if claim.domains and not evidence.stated.decided and not outcome.reason:
             outcome = replace(outcome, reason="some cases were not decided, so a smaller may fail")

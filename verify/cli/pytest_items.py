@@ -78,11 +78,11 @@ class _Source:
         return project
 
     def claims_in(self, file: Path) -> list["Claim"]:
-        """A file that another takes as input has its claims listed under that one."""
-        files = self.project.files.items()
-        named = [part for name, part in files if os.path.realpath(name) == os.path.realpath(file)]
-        asked = (part for part in named if any(part is other for other in self.project.asked))
-        return [claim for part in asked for claim in part.claims]
+        """A document that is named brings the claims of its inputs too."""
+        real, claims = os.path.realpath(file), self.project.claims
+        if real == os.path.realpath(self.path):
+            return claims
+        return [claim for claim in claims if os.path.realpath(claim.place.file) == real]
 
     def result(self, claim: "Claim", session: pytest.Session) -> "ClaimResult":
         from verify.audit.api import check_project

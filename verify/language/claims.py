@@ -29,6 +29,7 @@ class Use:
     values: tuple[tuple[str, Expr], ...]
     place: Place
     span: Span | None = None
+    link: int | None = None  # If that claim is an assumption that stands in for this link.
 
 
 @dataclass(frozen=True)
@@ -79,10 +80,15 @@ class Claim:
     tests: tuple[Choices, ...] = ()
     repairs: tuple[str, ...] = ()
     note: str = field(default="", compare=False)
+    source: str = field(default="", compare=False)  # The display that it was read from.
 
     @property
     def uses(self) -> tuple[Use, ...]:
         return tuple(step for step in self.steps if isinstance(step, Use))
+
+    @property
+    def assumed_links(self) -> set[int]:
+        return {use.link for use in self.uses if use.link is not None}
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,7 @@ from verify.language.tree import (
     Name,
     Neg,
     Num,
+    Opaque,
     Sum,
     Text,
     visible,
@@ -127,6 +128,8 @@ class Typesetter:
                 return self._binder(expr, after)
             case Item(sequence, position):
                 return self._indexed(Name(sequence), self._script(position))
+            case Opaque():
+                return Piece(token("mtext", printer.text(expr)), FACTOR, "operator", "word")
             case Apply():
                 return self._word(expr)
         raise TypeError(expr)

@@ -1,5 +1,6 @@
 """Expressions back into the text of the proof language."""
 
+import re
 from fractions import Fraction
 
 from verify.exact.rationals import fraction_text
@@ -17,6 +18,7 @@ from verify.language.tree import (
     Name,
     Neg,
     Num,
+    Opaque,
     Relation,
     Sum,
     Text,
@@ -48,6 +50,8 @@ def text(expr: Expr) -> str:
             return name
         case Text(value):
             return '"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"'
+        case Opaque(source, arguments):
+            return re.sub(r"#(\d+)#", lambda n: _in_opaque(arguments[int(n[1])]), source)
         case Apply():
             return _applied(expr)
         case Neg(operand):
@@ -99,6 +103,11 @@ def _applied(expr: Apply) -> str:
     if expr.name in BRACKETS.values():
         return f"{parts[0]}[{parts[1]}]"
     return f"{expr.name}({', '.join(parts)})" if parts else expr.name
+
+
+def _in_opaque(argument: Expr) -> str:
+    written = _within(argument, ATOM)
+    return f"{{{written}}}" if len(written) > 1 and written[0] != "(" else written
 
 
 def _signed(term: Expr) -> str:

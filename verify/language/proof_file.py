@@ -25,6 +25,26 @@ class ProofFile:
     def claims(self) -> list[Claim]:
         return [entry for entry in self.entries if isinstance(entry, Claim)]
 
+    def add(self, claim: Claim) -> None:
+        _add(self.visible, claim.id, claim, "claim", claim.place)
+        self.entries.append(claim)
+
+    def include(self, other: "ProofFile", place: Place) -> None:
+        for name, definition in other.definitions.items():
+            _add(self.definitions, name, definition, "definition", place)
+        for name, claim in other.visible.items():
+            _add(self.visible, name, claim, "claim", place)
+
+    def define(self, scope: Scope, name: Token, tokens: list[Token], body: Any) -> None:
+        parameters = tuple(map(scope.new_name, tokens))
+        for position, token in enumerate(tokens):
+            if token in parameters[:position]:
+                raise InputError(f"the parameter '{token}' is repeated", scope.line.place(token))
+        inner = replace(scope, names={p: Name(p) for p in parameters}, parameters=parameters)
+        place = scope.line.start
+        definition = Definition(scope.new_name(name), parameters, inner.template(body), place)
+        _add(self.definitions, definition.name, definition, "definition", place)
+
 
 Importer = Callable[[str, Place], ProofFile]
 
@@ -51,13 +71,13 @@ class _Reader:
         scope = Scope(line, self.result.definitions, log=self.log)
         match keyword:
             case "import":
-                self._import(self.importer(unquoted(parts[0]), line.start), line.start)
+                self.result.include(self.importer(unquoted(parts[0]), line.start), line.start)
             case "log":
                 if parts[0] not in ("2", "e"):
                     raise InputError("the base of log is 2 or e", line.place(parts[0]))
                 self.log = "log2" if parts[0] == "2" else "ln"
             case "define":
-                self._define(scope, parts[0], parts[1].children if parts[1] else [], parts[3])
+                self.result.define(scope, parts[0], parts[1].children if parts[1] else [], parts[3])
             case "section":
                 self.finish_draft()
                 self.result.entries.append(Section(unquoted(parts[0]), line.start))
@@ -82,32 +102,14 @@ class _Reader:
         if draft and draft.keyword == "figure":
             self.result.entries.append(draft.figure())
         elif draft:
-            claim = draft.finished()
-            self._add(self.result.visible, claim.id, claim, "claim", claim.place)
-            self.result.entries.append(claim)
+            self.result.add(draft.finished())
 
-    def _import(self, other: ProofFile, place: Place) -> None:
-        for name, definition in other.definitions.items():
-            self._add(self.result.definitions, name, definition, "definition", place)
-        for name, claim in other.visible.items():
-            self._add(self.result.visible, name, claim, "claim", place)
 
-    def _define(self, scope: Scope, name: Token, tokens: list[Token], body: Any) -> None:
-        parameters = tuple(map(scope.new_name, tokens))
-        for position, token in enumerate(tokens):
-            if token in parameters[:position]:
-                raise InputError(f"the parameter '{token}' is repeated", scope.line.place(token))
-        inner = replace(scope, names={p: Name(p) for p in parameters}, parameters=parameters)
-        place = scope.line.start
-        definition = Definition(scope.new_name(name), parameters, inner.template(body), place)
-        self._add(self.result.definitions, definition.name, definition, "definition", place)
-
-    @staticmethod
-    def _add(
-        table: dict[str, Any], name: str, item: Claim | Definition, kind: str, place: Place
-    ) -> None:
-        first = table.setdefault(name, item)
-        if first is not item:
-            second = "" if item.place == place else f", and the second at {item.place}"
-            cause = f"duplicate {kind} '{name}': the first is at {first.place}{second}"
-            raise InputError(cause, place)
+def _add(
+    table: dict[str, Any], name: str, item: Claim | Definition, kind: str, place: Place
+) -> None:
+    first = table.setdefault(name, item)
+    if first is not item:
+        second = "" if item.place == place else f", and the second at {item.place}"
+        cause = f"duplicate {kind} '{name}': the first is at {first.place}{second}"
+        raise InputError(cause, place)

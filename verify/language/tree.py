@@ -60,6 +60,14 @@ class Apply(Expr):
 
 
 @dataclass(frozen=True)
+class Opaque(Apply):
+    """An unknown quantity. Its name is its LaTeX, with #0# where the first argument stands."""
+
+    occurrence: str  # What tells one O(1) from another.
+    is_chance: bool  # Whether it lies between 0 and 1.
+
+
+@dataclass(frozen=True)
 class Constant(Expr):
     name: str
 

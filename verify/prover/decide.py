@@ -18,7 +18,7 @@ from verify.prover.context import Context
 from verify.prover.doubt import Doubt
 from verify.prover.instances import StepFailed
 from verify.prover.opaque.abstraction import Abstraction, abstract, is_opaque
-from verify.prover.opaque.hunt import OpaqueHunt, plain_part
+from verify.prover.opaque.hunt import OpaqueHunt, opaque_givens, plain_part
 from verify.prover.opaque.quantities import OutOfReach
 from verify.prover.proof import Goal, Proof
 from verify.prover.search import search
@@ -40,6 +40,11 @@ def decide(statement: Statement, seconds: float, *, attempt_proof: bool = True) 
     """Without `attempt_proof` the statement is only searched for faults, as an assumption is."""
     try:
         abstraction = abstract(statement) if is_opaque(statement) else None
+        # The search for witnesses passes over them, so it would not see that they contradict.
+        if (others := opaque_givens(statement)) and (
+            met := decide(others, seconds / 2)
+        ).verdict != "proved":
+            return met
     except OutOfReach as error:
         if (plain := plain_part(statement)) is None:
             return Outcome("unknown", str(error))

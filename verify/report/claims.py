@@ -13,7 +13,8 @@ _FAILURE_COLOUR = 31
 
 
 def check_json(result: CheckResult) -> Json:
-    return {"claims": [_claim_json(claim) for claim in result.claims]}
+    claims = [_claim_json(claim) for claim in result.claims]
+    return {"claims": claims, "unchecked": result.unchecked or 0}
 
 
 def _claim_json(claim: ClaimResult) -> Json:

@@ -9,18 +9,17 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from verify.audit.boundary import files_named
 from verify.audit.cache.sources import Contents, Stamp, contents
 from verify.audit.plan import Task
 from verify.errors import Place
 from verify.language.claims import Claim
-from verify.language.tree import Apply, Num, Text, walk
-from verify.language.vocabulary import WORDS
+from verify.language.tree import Num, Text
 
 _MAX_PARTS = 2_000_000
-_FILE_WORDS = {name for name, word in WORDS.items() if ("path", "text") in word.parameters}
 # Any field that is not listed counts, so that a new one can cost a hit but never a verdict.
 _NO_MEANING: dict[type, tuple[str, ...]] = {
-    Claim: ("id", "title", "expected", "meanings", "repairs", "note"),
+    Claim: ("id", "title", "expected", "meanings", "repairs", "note", "source"),
     Num: ("spelling",),
     Text: ("folder",),
 }
@@ -76,7 +75,7 @@ class Meanings:
         meaning.places.append(getattr(part, "place", None))
         if isinstance(part, Num):
             meaning.numbers.append(part)
-        for word, name in _files_named(part):
+        for word, name in files_named(part):
             if (word, name) not in self._files:
                 self._files[word, name] = contents(word, name)
             meaning.stamps.update(self._files[word, name].stamps)
@@ -91,13 +90,6 @@ def data_files(tasks: Sequence[Task]) -> set[Path]:
     """The model and class files that they name, whether or not those exist."""
     meanings = filter(None, Meanings().of_tasks(tasks).values())
     return {path for meaning in meanings for path in meaning.stamps}
-
-
-def _files_named(node: object) -> list[tuple[str, Text]]:
-    """The word with its path, if this node reads a file."""
-    if isinstance(node, Apply) and node.name in _FILE_WORDS:
-        return [(node.name, part) for part in walk(node) if isinstance(part, Text)]
-    return []
 
 
 @cache

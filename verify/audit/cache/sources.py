@@ -3,19 +3,18 @@
 import hashlib
 import os
 import platform
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from verify.audit.boundary import files_behind
 from verify.errors import InputError
-from verify.files import read_bytes, read_text
+from verify.files import read_bytes
 from verify.language.tree import Text
-from verify.toml_text import parse_toml
 
 _LIBRARIES = ("littlestone-verify", "z3-solver", "python-flint", "sympy")
 _MAX_DATA_BYTES = 128 * 2**20
-_MAX_MODEL_BYTES = 2**20
 
 # It changes whenever the file does. A missing file has none.
 Stamp = tuple[int, int, int, int] | None
@@ -36,18 +35,6 @@ def stamp(path: Path) -> Stamp:
 
 def unchanged(stamps: Mapping[Path, Stamp]) -> bool:
     return all(stamp(path) == before for path, before in stamps.items())
-
-
-def files_behind(word: str, name: Text) -> Iterator[Path]:
-    """The file that a word names, and the class file that a model may name in turn."""
-    yield (path := Path(name.folder, name.value.replace("\\", "/")))
-    if word == "model" and os.path.isfile(path):
-        try:
-            source = parse_toml(read_text(path, _MAX_MODEL_BYTES), str(path)).get("class")
-        except InputError:
-            return
-        if isinstance(source, str):
-            yield path.parent / source
 
 
 def contents(word: str, name: Text) -> Contents:

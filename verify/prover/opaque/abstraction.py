@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from verify.errors import Place
 from verify.language import tree
 from verify.language.claims import Cases, Have, Hint, Induction, Substitution
 from verify.language.kinds import kind_of
@@ -10,7 +11,7 @@ from verify.language.printer import shorten, text
 from verify.language.tree import Apply, Expr, Relation
 from verify.language.vocabulary import CHANCE_BOUNDS, ENTROPY_MEANING, WORDS
 from verify.language.word_facts import law_behind, names_in, stated
-from verify.prover.opaque.quantities import OutOfReach, Quantities, has_quantities
+from verify.prover.opaque.quantities import OutOfReach, Quantities, has_quantities, unit_bounds
 from verify.prover.statement import Lemma, Statement
 
 _TRUE = Relation("=", tree.number(0), tree.number(0))
@@ -121,6 +122,12 @@ def _facts(known: Quantities, original: Statement) -> tuple[list[Lemma], list[Re
                 reals = tuple(map(known.expr, use.arguments))
                 name = f"the meaning of {known.numbers[use].name}"
                 meanings.append(Lemma(name, (), reals, (), tuple(facts), place, False))
+    for use, variable in known.numbers.items():
+        if isinstance(use, tree.Opaque) and use.is_chance:
+            bounds[False] += unit_bounds(tree.Name(variable.name))
+    if known.chances:
+        facts, at = list(known.chances), place or Place("")
+        meanings.append(Lemma("the range of a probability", (), (), (), tuple(facts), at, False))
     return meanings, [*bounds[False], *bounds[True]]
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from verify.language import tree
 from verify.prover.context import Context
-from verify.prover.opaque.abstraction import Abstraction
+from verify.prover.opaque.abstraction import Abstraction, abstract
 from verify.prover.opaque.quantities import has_quantities, has_words
 from verify.prover.proof import Goal
 from verify.prover.sequences.hunt import hunt_for
@@ -22,6 +22,17 @@ def plain_part(statement: Statement) -> Statement | None:
     if tied or objects or has_words(*others) or has_quantities(statement.goal):
         return None
     return replace(statement, givens=plain, steps=())
+
+
+def opaque_givens(statement: Statement) -> Statement | None:
+    """The givens that `plain_part` leaves out, as a statement that holds if they can be met."""
+    others = tuple(given for given in statement.givens if has_quantities(given))
+    if not others or plain_part(statement) is None:
+        return None
+    zero = tree.number(0)
+    return abstract(
+        Statement((), others, tree.Relation("=", zero, zero, statement.goal.place))
+    ).premises
 
 
 class OpaqueHunt:

@@ -24,6 +24,10 @@ def has_quantities(*relations: Relation) -> bool:
     return any(isinstance(node, Apply) for part in parts for node in tree.walk(part))
 
 
+def unit_bounds(chance: Expr) -> tuple[Relation, Relation]:
+    return Relation(">=", chance, _ZERO), Relation("<=", chance, _ONE)
+
+
 def has_words(*relations: Relation) -> bool:
     nodes = (n for relation in relations for p in tree.parts_of(relation) for n in tree.walk(p))
     return any(isinstance(node, Apply) and node.name in WORDS for node in nodes)
@@ -39,13 +43,17 @@ class Quantities:
         self.taken = taken
         self.numbers: dict[Apply, Variable] = {}
         self.sequences: dict[Apply, str] = {}  # By the quantity, without its index.
+        self.chances: dict[Relation, None] = {}  # The bounds of those that change with an index.
+        self._spans: list[Span] = []
 
     def relation(
         self, relation: Relation, bound: frozenset[str] = frozenset(), guarded: bool = True
     ) -> Relation:
         span = relation.span and self.span(relation.span, bound, guarded)
         inside = bound | {span.index} if span else bound
+        self._spans += [span] if span else []
         left, right = (self.expr(side, inside, guarded) for side in (relation.left, relation.right))
+        del self._spans[len(self._spans) - bool(span) :]
         return replace(relation, left=left, right=right, span=span)
 
     def span(self, span: Span, bound: frozenset[str] = frozenset(), guarded: bool = True) -> Span:
@@ -63,7 +71,9 @@ class Quantities:
                 return self._guard(expr, value, bound) if guarded else value
             case tree.Sum(body, index, start, stop):
                 start, stop = (self.expr(end, bound, guarded) for end in (start, stop))
+                self._spans.append(Span(index, start, stop))
                 body = self.expr(body, bound | {index}, guarded)
+                self._spans.pop()
                 return replace(expr, body=body, start=start, stop=stop)
             case tree.Limit(body, index):
                 return replace(expr, body=self.expr(body, bound | {index}, guarded))
@@ -89,10 +99,19 @@ class Quantities:
             at, shape = Name(indices[0]), tree.substitute(key, {indices[0]: _ANY_INDEX})
             assert isinstance(shape, Apply)
             sequence = self._sequence(shape, text(shape))
-            return Item(sequence, at, at, at, use.kind != "real", place=use.place)
+            item = Item(sequence, at, at, at, use.kind != "real", place=use.place)
+            if isinstance(use, tree.Opaque) and use.is_chance:
+                self._bound(item, at.name, bound)
+            return item
         if key not in self.numbers:
             self.numbers[key] = Variable(self._fresh(text(use)), use.kind != "real")
         return Name(self.numbers[key].name, place=use.place)
+
+    def _bound(self, chance: Item, index: str, bound: frozenset[str]) -> None:
+        for span in (span for span in self._spans if span.index == index):
+            ends = tree.Add((span.start, span.stop))
+            if span.stop != tree.INFINITY and not tree.free_names(ends) & bound:
+                self.chances |= dict.fromkeys(replace(b, span=span) for b in unit_bounds(chance))
 
     def _sequence(self, key: Apply, name: str) -> str:
         if key not in self.sequences:

@@ -1,0 +1,1 @@
+"""Reading annotated LaTeX documents into claims. Nothing is executed, and nothing is guessed."""

@@ -1,0 +1,87 @@
+"""Lists of conditions, such as `0 < x < 1, k \\ge 1` and `p, q \\in (0, 1]`."""
+
+import re
+from dataclasses import replace
+
+from verify.errors import InputError, Place
+from verify.language.latex.context import Context
+from verify.language.latex.cursor import numeral, parsed, word
+from verify.language.latex.formula import Formula
+from verify.language.latex.nodes import (
+    Node,
+    Nodes,
+    ambiguous,
+    has_outer,
+    has_relation,
+    shown,
+    split,
+)
+from verify.language.scope import Parsed
+
+_NUMBER_SET = re.compile(r"\\math(?:bb|bf|ds)\{([RZN])\}")
+
+
+def read_conditions(nodes: Nodes, place: Place, context: Context) -> list[Parsed]:
+    """Names that stand alone share the relation after them. A last one says nothing."""
+    chains: list[Parsed] = []
+    waiting: list[Nodes] = []
+    for piece in filter(None, split(nodes, [","])):
+        is_member = has_outer(piece, ["\\in"])
+        if not (is_member or has_relation(piece)):
+            chain = Formula(piece, place, context).chain()
+            is_name = len(chain.children) == 1 and _is_name(chain.children[0])
+            waiting.append(piece) if is_name else chains.append(chain)
+            continue
+        cut = next(n for n, node in enumerate(piece) if node.is_relation or node.text == "\\in")
+        if waiting and not _is_name(Formula(piece[:cut], place, context).whole()):
+            raise InputError(f"a relation should follow {shown(waiting[-1])}", waiting[-1][0].place)
+        for subject in (*waiting, piece[:cut]):
+            whole = [*subject, *piece[cut:]]
+            found = (
+                _member(whole, place, context)
+                if is_member
+                else [Formula(whole, place, context).chain()]
+            )
+            _check_shared_bounds(chains[-1:] + found, piece[0])
+            chains += found
+        waiting = []
+    if waiting and (chains or context.plain):
+        raise InputError(f"a relation should follow {shown(waiting[-1])}", waiting[-1][0].place)
+    return chains
+
+
+def _is_name(side: object) -> bool:
+    return getattr(side, "data", "") == "name"
+
+
+def _check_shared_bounds(pair: list[Parsed], node: Node) -> None:
+    if len(pair) == 2 and all(len(chain.children) == 3 for chain in pair):
+        (low, first, p), (q, second, high) = (chain.children for chain in pair)
+        ends = [getattr(end, "data", "") == "number" for end in (low, high)]
+        if all(ends) and _is_name(p) and _is_name(q) and {str(first), str(second)} <= {"<", "<="}:
+            readings = "two bounds on each name", "one bound on each"
+            advice = "write 'p, q \\in (a, b)', or give each name a statement of its own"
+            raise ambiguous("a < p, q < b", *readings, node.place, advice)
+
+
+def _member(nodes: Nodes, place: Place, context: Context) -> list[Parsed]:
+    subject, *rest = split(nodes, ["\\in"])
+    members, place = rest[0], nodes[len(subject)].place
+    value = Formula(subject, place, context).whole()
+
+    def bounded(low: Parsed, first: str, *more: object) -> list[Parsed]:
+        return [parsed("chain", low, word(first, place), value, *more)]
+
+    if len(rest) == 1 and (match := _NUMBER_SET.fullmatch(shown(members))):
+        if match[1] != "R" and str(value.children[0]) not in context.integers:
+            raise InputError(f"declare {shown(subject)} with 'int'", place)
+        return bounded(numeral("0", place), "<=") if match[1] == "N" else []
+    ends = split(members[1:-1], [","])
+    if len(rest) == 1 and len(ends) == 2 and members[0].text in "([" and members[-1].text in ")]":
+        low, high = (Formula(end, place, replace(context)).whole() for end in ends)
+        first, second = ("<" if n.text in "()" else "<=" for n in (members[0], members[-1]))
+        if shown(ends[0]) == "-\\infty":
+            return [parsed("chain", value, word(second, place), high)]
+        is_open = shown(ends[1]).lstrip("+") == "\\infty"
+        return bounded(low, first, *(() if is_open else (word(second, place), high)))
+    raise InputError("only an interval such as (0, 1] can follow \\in here", place)

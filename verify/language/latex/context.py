@@ -1,0 +1,71 @@
+"""What the names in a formula may mean, which decides how it is parsed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import count
+
+from verify.errors import InputError, Place
+from verify.language import tree
+from verify.language.latex import commands
+from verify.language.latex.nodes import Node, Nodes, ambiguous
+from verify.language.scope import Parsed, Scope, find_name
+from verify.language.vocabulary import WORDS
+
+_IN_DISPLAYS = (*(name[1:] for name in commands.FUNCTIONS), "Pr")
+_IN_ANNOTATIONS = (*tree.FUNCTIONS, *tree.CONSTANTS, *WORDS, "sum", "limit")
+
+
+@dataclass
+class Context:
+    scope: Scope
+    plain: bool  # Whether the proof language's spellings are allowed.
+    opaque: list[Nodes]  # How the terms that were declared opaque start.
+    owner: str = ""  # What tells the display from others. A definition has none.
+    occurrences: Iterator[int] = field(default_factory=count)
+    bound: dict[str, str] = field(default_factory=dict)  # Each index, with its range as written.
+    ended: dict[str, Place] = field(default_factory=dict)  # Indices of sums earlier in this side.
+    integers: frozenset[str] = frozenset()  # The variables that were declared so.
+    depth: int = 0
+
+    def variable(self, name: str) -> str | None:
+        """An index, a variable, a sequence or a `let` name."""
+        return find_name(name, self.bound) or find_name(name, self.scope.names)
+
+    def is_sequence(self, name: str) -> bool:
+        return not find_name(name, self.bound) and self.scope.sequence(name) is not None
+
+    def definition(self, name: str) -> str | None:
+        known = self.scope.definitions
+        return find_name(name, known) or find_name(name.removesuffix("_rm"), known)
+
+    def is_word(self, run: str, place: Place) -> bool:
+        """Whether letters that touch are one name. On the page, eta is not \\eta."""
+        if not self.plain and f"\\{run}" in commands.LETTERS:
+            return False
+        names = [*self.bound, *self.scope.names, *self.scope.definitions]
+        is_built_in = run in _IN_DISPLAYS or (self.plain and run in _IN_ANNOTATIONS)
+        is_stem = any(name.startswith((f"{run}_", f"{run}'")) for name in names)
+        if not (is_built_in or is_stem or find_name(run, names)):
+            return False
+        if all(letter in self.bound or letter in self.scope.names for letter in run):
+            is_command = f"\\{run}" in commands.BUILT_IN
+            name = f"\\{run}" if is_command else f"\\mathrm{{{run}}}"
+            raise ambiguous(run, name, " \\cdot ".join(run), place)
+        return True
+
+    @contextmanager
+    def binding(self, index: str, ends: str) -> Iterator[None]:
+        outer, self.bound = self.bound, {**self.bound, index: ends}
+        yield
+        self.bound = outer
+
+    def check_defined(self, side: Parsed, sign: Node) -> None:
+        """A definition is no claim, but it can be compared with the annotation's own."""
+        name = str(side.children[0]) if side.data in ("name", "call") else ""
+        meaning = self.scope.names.get(self.variable(name) or "")
+        if not (isinstance(meaning, tree.Defined) or (meaning is None and self.definition(name))):
+            cause = "this sign defines a name, so there is nothing to check"
+            raise InputError(
+                f"{cause}; give the name its meaning with 'let' or 'define'", sign.place
+            )

@@ -1,0 +1,260 @@
+"""From expanded tokens to nodes: arguments are gathered, and sizes, spaces and colours go."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from verify.errors import InputError
+from verify.language.latex import commands
+from verify.language.latex.arguments import Arguments, Malformed, Tokens
+from verify.language.latex.nodes import (
+    CLOSES,
+    GAP,
+    GROUP,
+    OPENS,
+    ROW,
+    TEXT,
+    UPRIGHT,
+    Node,
+    ambiguous,
+    words_of,
+)
+from verify.language.latex.tokens import Kind, Token, joined
+from verify.language.scope import spelled_out
+
+MAX_TOKENS = 50_000
+MAX_NESTING = 40
+
+LABELS = ("\\label", "\\tag")
+_PAIRS = {
+    ("<", "="): "\\le",
+    (">", "="): "\\ge",
+    ("=", "="): "=",
+    (":", "="): ":=",
+    ("=", ":"): "=:",
+    ("<", "<"): "<<",
+    (">", ">"): ">>",
+    (".", "."): "..",
+    ("..", "."): "..",
+    ("*", "*"): "**",
+}
+_LENGTH = re.compile(r" ?[-+]? ?[\d.]+ ?(pt|em|ex|mu|cm|mm|in|bp|sp)")
+_ARGUMENT_COUNTS = {"\\frac": 2, "\\binom": 2, **dict.fromkeys(commands.MARKS, 1)}
+_WITH_OPTION = ("\\smash", "\\color", "\\textcolor", "\\displaybreak", "\\MoveEqLeft", "\\footnote")
+
+
+def lay_out(tokens: Sequence[Token]) -> list[Node]:
+    if fault := next((token for token in tokens if token.kind is Kind.FAULT), None):
+        raise InputError(f"this formula cannot be read: {fault.text}", fault.place)
+    if len(tokens) > MAX_TOKENS:
+        cause = f"this formula is over the limit of {MAX_TOKENS:,} tokens"
+        raise InputError(cause, tokens[0].place)
+    return _Layout(tokens, 0, []).nodes
+
+
+class _Layout:
+    def __init__(self, tokens: Sequence[Token], depth: int, labels: list[Node]) -> None:
+        self.nodes: list[Node] = []
+        self.depth, self.labels = depth, labels
+        self.spaced = False
+        self.rest = Arguments([t for t in reversed(tokens) if t.kind is not Kind.COMMENT])
+        while self.rest.seen < len(self.rest.stack):
+            token = self.rest.raw()
+            if depth > MAX_NESTING:
+                raise InputError(f"groups are nested deeper than {MAX_NESTING}", token.place)
+            try:
+                self._read(token, commands.SYNONYMS.get(token.text, token.text))
+            except Malformed:
+                cause = "is never closed" if token.text == "{" else "lacks an argument"
+                raise InputError(f"this {token.text} {cause}", token.place) from None
+            if depth == 0:  # A label belongs to its row, however deep it was written.
+                self.nodes += labels
+                labels.clear()
+
+    def _inner(self, tokens: Tokens) -> tuple[Node, ...]:
+        return tuple(_Layout(tokens, self.depth + 1, self.labels).nodes)
+
+    def _argument(self) -> tuple[Node, ...]:
+        return self._inner(self.rest.one())
+
+    def _add(self, token: Token, text: str, *parts: tuple[Node, ...], note: str = "") -> None:
+        last = self.nodes[-1].text if self.nodes else ""
+        if (last, text) in _PAIRS and (not self.spaced or last == ":"):
+            self.nodes[-1] = replace(self.nodes[-1], text=_PAIRS[last, text])
+        elif last == "\\not" and text in commands.NEGATIONS:
+            self.nodes[-1] = replace(self.nodes[-1], text=commands.NEGATIONS[text])
+        else:
+            self.nodes.append(Node(text, token.place, self.spaced, parts, note))
+        self.spaced = False
+
+    def _splice(self, nodes: Sequence[Node]) -> None:
+        if nodes:
+            self.nodes += [replace(nodes[0], spaced=self.spaced or nodes[0].spaced), *nodes[1:]]
+            self.spaced = False
+
+    def _read(self, token: Token, text: str) -> None:
+        rest = self.rest
+        if text in commands.SPACES:
+            self.spaced = True
+        elif text == "{":
+            inside = rest.until(["}"])
+            self._group(token, self._inner(inside), joined(inside[:2]).startswith("\\color"))
+        elif text == "}":
+            raise InputError("this } closes nothing", token.place)
+        elif text in commands.IGNORED or text in commands.WRAPPERS:
+            self._decoration(token, text)
+        elif text in _ARGUMENT_COUNTS:
+            self._add(token, text, *(self._argument() for _ in range(_ARGUMENT_COUNTS[text])))
+            self._check_digits(token)
+        elif text == "\\sqrt":
+            self._add(token, text, self._inner(rest.optional() or ()), self._argument())
+            self._check_digits(token)
+        elif text in commands.TEXT or text in commands.UPRIGHT or text == "\\mathop":
+            self._words(token, text)
+        elif text in commands.STACKS:
+            self._stack(token, commands.STACKS[text], self._argument(), self._argument())
+        elif text in commands.BRACES:
+            rest.optional()
+            inside_nodes = self._argument()
+            if rest.accept(commands.BRACES[text]):
+                # A caption may be a command with its argument, as in _\text{this}.
+                any(map(rest.accept, (*commands.TEXT, *commands.UPRIGHT, "\\substack")))
+                rest.one()
+            self._group(token, inside_nodes, is_marked=True)
+        elif text in LABELS or text in commands.REFERENCES:
+            rest.accept("*")
+            rest.optional()
+            node = Node(text, token.place, True, note=rest.word())
+            (self.labels if text in LABELS else self.nodes).append(node)
+        elif text == "\\ensuremath":
+            self._splice(self._argument())
+        else:
+            self._symbol(token, text)
+
+    def _check_digits(self, token: Token) -> None:
+        last, following = self.rest.stack[-self.rest.seen].text, self._ahead(1)
+        if last.isdigit() and following.isdigit():
+            readings = f"{{{last}{following}…}}", f"{{{last}}} \\cdot {following}…"
+            raise ambiguous(f"the argument of {token.text}", *readings, token.place)
+
+    def _symbol(self, token: Token, text: str) -> None:
+        rest = self.rest
+        if text in commands.SIZES | commands.OPENING_SIZES | commands.CLOSING_SIZES:
+            size = OPENS if text in commands.OPENING_SIZES else text
+            size = CLOSES if text in commands.CLOSING_SIZES else size
+            written = rest.token().text
+            delimiter = {"\\lvert": "|", "\\rvert": "|", "<": "\\langle", ">": "\\rangle"}.get(
+                written, commands.SYNONYMS.get(written, written)
+            )
+            size = {"\\lvert": OPENS, "\\rvert": CLOSES}.get(written, size)
+            if delimiter != ".":
+                self._add(token, delimiter, note=size * (delimiter == "|"))
+        elif text in ("\\lvert", "\\rvert"):
+            self._add(token, "|", note=OPENS if text == "\\lvert" else CLOSES)
+        elif text in ("\\hspace", "\\mspace"):
+            rest.accept("*")
+            self._space(token, rest.word())
+        elif text in ("\\kern", "\\mkern", "\\hskip", "\\mskip") and (length := self._length()):
+            self._space(token, length)
+        elif text in (ROW, "\\intertext", "\\shortintertext"):
+            self._row_end(text)
+            self._add(token, ROW)
+        elif len(text) == 1 and (name := "\\" + spelled_out(text)) in commands.LETTERS:
+            self._add(token, name)
+        else:
+            if text[7:-1] in commands.INNER_DISPLAYS:
+                self._inner_display(text[7:-1])
+            self._add(token, text)
+
+    def _ahead(self, count: int) -> str:
+        stop = len(self.rest.stack) - self.rest.seen
+        return "".join(t.text for t in self.rest.stack[max(stop - count, 0) : stop][::-1])
+
+    def _length(self) -> str:
+        match = _LENGTH.match(self._ahead(20))
+        self.rest.seen += match.end() if match else 0
+        return match[0] if match else ""
+
+    def _space(self, token: Token, length: str) -> None:
+        self.spaced = True
+        if not re.match(r" ?(-|0?\.\d+ ?e[mx]|\d(\.\d*)? ?(pt|mu))", length):
+            self._add(token, GAP)
+
+    def _row_end(self, text: str) -> None:
+        if text != ROW:
+            self.rest.one()
+        elif self._ahead(1) == "*":
+            self.rest.raw()
+        # A bracket after a row's end holds a length, or else it starts the next row.
+        if re.match(rf" ?\[({_LENGTH.pattern}|[-\d. ]*\\(jot|\w+skip\w*)) ?\]", self._ahead(20)):
+            self.rest.optional()
+
+    def _inner_display(self, name: str) -> None:
+        if re.match(r" ?\[[tbc]\]", self._ahead(4)):
+            self.rest.optional()
+        if name in ("alignedat", "IEEEeqnarraybox"):
+            self.rest.optional()
+            self.rest.one()
+
+    def _decoration(self, token: Token, text: str) -> None:
+        if text in _WITH_OPTION or text == "\\smashoperator":
+            self.rest.optional()
+        elif text == "\\vspace" or text.startswith("\\IEEE"):
+            self.rest.accept("*")
+        for _ in range(commands.IGNORED.get(text) or commands.WRAPPERS.get(text, 0)):
+            self.rest.one()
+        if text in ("\\smashoperator", "\\mathopen", "\\mathclose", "\\mathrel", "\\lefteqn"):
+            self._splice(self._argument())
+        elif text in commands.WRAPPERS:
+            self._group(token, self._argument(), is_marked=True)
+
+    def _group(self, token: Token, inside: tuple[Node, ...], is_marked: bool) -> None:
+        """A marked group is there for colour or the like, and may hold `+ x` of a longer sum."""
+        is_script = bool(self.nodes) and self.nodes[-1].text in ("^", "_")
+        first = inside[0] if inside else None
+        if first and first.text in commands.OLD_FONTS:
+            self._upright(token, commands.OLD_FONTS[first.text], inside[1:], is_script)
+        elif is_script:
+            self._add(token, GROUP, inside)
+        elif first is None:
+            self.spaced = True
+        elif (len(inside) == 1 and first.text != ",") or (is_marked and first.is_operator):
+            self._splice([replace(first, spaced=True), *inside[1:]])
+        else:
+            self._add(token, GROUP, inside)
+
+    def _words(self, token: Token, text: str) -> None:
+        if text == "\\operatorname":
+            self.rest.accept("*")
+        is_script = bool(self.nodes) and self.nodes[-1].text in ("^", "_")
+        self._upright(
+            token, TEXT if text in commands.TEXT else UPRIGHT, self._argument(), is_script
+        )
+
+    def _upright(self, token: Token, font: str, inside: tuple[Node, ...], is_script: bool) -> None:
+        is_name = all(node.is_letter or node.is_digit or node.text in "-\\_" for node in inside)
+        if (name := "\\" + words_of(inside)) in (*commands.FUNCTIONS, "\\Pr") and font in (
+            TEXT,
+            UPRIGHT,
+        ):
+            self._add(token, name)
+        elif font != UPRIGHT or (is_name and inside and inside[0].is_letter):
+            self._add(token, font, inside)
+        elif is_script:
+            self._add(token, GROUP, inside)
+        else:
+            self._splice(inside)
+
+    def _stack(
+        self, token: Token, script: str, above: tuple[Node, ...], base: tuple[Node, ...]
+    ) -> None:
+        tag, first = words_of(above), base[0].text if base else ""
+        if len(base) == 1 and base[0].is_relation and tag not in ("d", "D", "law", "dist"):
+            defines = first == "=" and tag.rstrip(".") in ("def", "\\Delta", "\\triangle")
+            self._add(token, ":=" if defines else first, note=tag or base[0].note)
+        elif first in (*commands.BIG_OPERATORS, "\\Pr", "\\mathbb", UPRIGHT):
+            self._splice(
+                [*base, Node(script, token.place), Node(GROUP, token.place, parts=(above,))]
+            )
+        else:
+            self._add(token, token.text, above, base)

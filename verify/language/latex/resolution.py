@@ -1,0 +1,46 @@
+"""The scope in which a LaTeX formula's names are resolved."""
+
+from dataclasses import dataclass
+from typing import cast
+
+from lark import Token
+
+from verify.errors import Place
+from verify.language import tree
+from verify.language.lines import Line
+from verify.language.scope import Parsed, Scope
+from verify.language.tree import Expr
+
+
+@dataclass(frozen=True)
+class LatexLine(Line):
+    """Its tokens carry their places in the file."""
+
+    opening: Place
+
+    def place_at(self, offset: int) -> Place:
+        return self.opening
+
+
+def line_at(place: Place) -> Line:
+    return LatexLine("", place.file, 1, place)
+
+
+@dataclass(frozen=True)
+class LatexScope(Scope):
+    def _read(self, parsed: Parsed, depth: int) -> Expr:
+        if parsed.data != "opaque":
+            return super()._read(parsed, depth)
+        source, occurrence, is_chance, *names = cast(list[Token], parsed.children)
+        place = self.line.place(source)
+        arguments = tuple(self._dependence(name, place) for name in names)
+        return tree.Opaque(
+            str(source), arguments, "real", str(occurrence), bool(is_chance), place=place
+        )
+
+    def _dependence(self, name: Token, place: Place) -> Expr:
+        """A sum over a sequence stands for it, as it changes whenever the sequence is replaced."""
+        if (family := self.sequence(name)) is None:
+            return self._name(name, place)
+        item = cast(tree.Item, family.body)
+        return tree.Sum(item, family.index, item.start, item.stop, place=place)
