@@ -1,6 +1,7 @@
 """Showing results and users' text safely in terminals and notebooks."""
 
 import html
+import sys
 import unicodedata
 from collections.abc import Sequence
 
@@ -18,6 +19,11 @@ def plain(text: str) -> str:
     if text.lstrip().startswith("::"):
         text = text.replace("::", ": :", 1)
     return text.replace("##[", "## [").replace("##vso[", "## vso[")
+
+
+def notice(text: str) -> None:
+    """Tell the user how a long run is going."""
+    print(plain(f"littlestone: {text}"), file=sys.stderr, flush=True)
 
 
 def table(rows: Sequence[Sequence[str]], indent: str = "") -> str:

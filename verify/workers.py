@@ -5,10 +5,11 @@ import multiprocessing
 import os
 import signal
 import sys
+import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, InvalidStateError
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar, cast
@@ -20,6 +21,7 @@ Result = TypeVar("Result")
 DEFAULT_MEMORY = 900 * 2**20
 # Far past any real job, and small enough for every system's timers.
 _LONGEST_WAIT = 1e6
+_PR_SET_PDEATHSIG = 1
 
 
 @dataclass(frozen=True)
@@ -88,19 +90,42 @@ def _limited(
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # A handler written in Python would not run while a solver is busy.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    if sys.platform == "linux":
-        import resource
+    with limits(seconds, memory):
+        return job(*arguments)
 
-        with open("/proc/self/statm") as statm:
-            in_use = int(statm.read().split()[0]) * resource.getpagesize()
-        # The CPU limit ends a worker whose parent was killed before it could.
-        cpu_seconds = math.ceil(seconds) * core_count() + 5
-        for kind, limit in (
-            (resource.RLIMIT_AS, in_use + memory),
-            (resource.RLIMIT_CPU, cpu_seconds),
-            (resource.RLIMIT_CORE, 0),
-        ):
-            hard = resource.getrlimit(kind)[1]
-            soft = limit if hard == resource.RLIM_INFINITY else min(limit, hard)
-            resource.setrlimit(kind, (soft, hard))
-    return job(*arguments)
+
+@contextmanager
+def limits(seconds: float, memory: int = DEFAULT_MEMORY) -> Iterator[None]:
+    """On Linux, bound the memory and the CPU time that this process may add within the block."""
+    if sys.platform != "linux":
+        yield
+        return
+    import resource
+
+    with open("/proc/self/statm") as statm:
+        in_use = int(statm.read().split()[0]) * resource.getpagesize()
+    # The CPU limit ends a worker whose parent was killed before it could.
+    cpu_seconds = math.ceil(min(seconds, _LONGEST_WAIT)) * core_count() + 5
+    wanted = {
+        resource.RLIMIT_AS: in_use + memory,
+        resource.RLIMIT_CPU: math.ceil(time.process_time()) + cpu_seconds,
+        resource.RLIMIT_CORE: 0,
+    }
+    before = {kind: resource.getrlimit(kind) for kind in wanted}
+    for kind, limit in wanted.items():
+        hard = before[kind][1]
+        soft = limit if hard == resource.RLIM_INFINITY else min(limit, hard)
+        resource.setrlimit(kind, (soft, hard))
+    try:
+        yield
+    finally:
+        for kind, pair in before.items():
+            resource.setrlimit(kind, pair)
+
+
+def die_with_parent() -> None:
+    """On Linux, have this process killed when the thread that started it ends."""
+    if sys.platform == "linux":
+        import ctypes
+
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)

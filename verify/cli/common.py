@@ -3,15 +3,18 @@
 import math
 import os
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Annotated
 
 import typer
 
-from verify.display import plain
+from verify.display import notice, plain
 from verify.errors import InputError, InternalError, LimitError, LittlestoneError
 from verify.report.json_output import Json, dumps
+
+_LOG_SECONDS = 5.0
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Transpose = Annotated[bool, typer.Option("--transpose", help="Read each column as a hypothesis.")]
@@ -26,6 +29,10 @@ Graph = Annotated[
 Jobs = Annotated[
     int | None,
     typer.Option("--jobs", "-j", metavar="N", help="Processes at once.  [default: the cores]"),
+]
+Scheduler = Annotated[
+    str | None,
+    typer.Option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers."),
 ]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")]
 
@@ -80,3 +87,21 @@ def progress(message: str) -> Iterator[Callable[[str], None]]:
 
     with Console(stderr=True).status(Text(plain(message))) as status:
         yield lambda text: status.update(Text(plain(text)))
+
+
+@contextmanager
+def long_progress(message: str) -> Iterator[Callable[[str], None]]:
+    """Like `progress`, but a log or a pipe also gets the text, as a line every few seconds."""
+    if sys.stderr.isatty():
+        with progress(message) as update:
+            yield update
+        return
+    last = time.monotonic()
+
+    def log(text: str) -> None:
+        nonlocal last
+        if time.monotonic() - last >= _LOG_SECONDS:
+            last = time.monotonic()
+            notice(text)
+
+    yield log
