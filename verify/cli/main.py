@@ -10,9 +10,11 @@ import typer
 from verify.cli.check import check
 from verify.cli.common import as_ours, print_error, print_json
 from verify.cli.dim import dim
+from verify.cli.init import init
 from verify.cli.law import law
 from verify.cli.recheck import recheck
 from verify.cli.report import report
+from verify.cli.sweep import sweep
 from verify.cli.vote import vote
 from verify.errors import InputError, LittlestoneError
 
@@ -20,11 +22,13 @@ INTERRUPTED = 130
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(check)
+app.command()(init)
 app.command()(report)
 app.command()(dim)
 app.command()(recheck)
 app.command()(vote)
 app.command()(law)
+app.command()(sweep)
 
 
 def _show_version(asked: bool) -> None:

@@ -28,7 +28,7 @@ def open_executor(
     if scheduler is None:
         executor = (Forks if fresh else Pool)(jobs or workers.core_count())
     else:
-        from verify.executors.cluster import Cluster
+        from verify.executors.cluster import Cluster  # asyncio is slow to load.
 
         executor = Cluster(scheduler, jobs, fresh)
     with closing(executor):

@@ -37,16 +37,14 @@ class Process:
 
     def run(self, job: bytes, seconds: float, unwanted: Callable[[], bool]) -> bytes:
         """The outcome of a job from `packed`, for `settle`."""
-        child = self._child if self._child and self._child.poll() is None else self._start()
-        assert child.stdin
-        with suppress(OSError):  # A dead child is noticed below.
-            _send(child.stdin, job)
         try:
-            # The clock starts when the job's modules are loaded, which an empty reply says.
-            return self._reply(_START_SECONDS, unwanted) or self._reply(seconds, unwanted)
+            with suppress(ProcessExpired):  # The first death may be no fault of the job's.
+                return self._attempt(job, seconds, unwanted)
+            self.kill()
+            return self._attempt(job, seconds, unwanted)
         except (TimeoutError, ProcessExpired) as error:
             self.kill()
-            return _failure(error)
+            return failure(error)
 
     def kill(self) -> None:
         child, self._child = self._child, None
@@ -61,8 +59,15 @@ class Process:
         with suppress(OSError):
             child.stdin.close()
 
+    def _attempt(self, job: bytes, seconds: float, unwanted: Callable[[], bool]) -> bytes:
+        child = self._child or self._start()
+        assert child.stdin
+        with suppress(OSError):  # A dead child is noticed below.
+            _send(child.stdin, job)
+        # The clock starts when the job's modules are loaded, which an empty reply says.
+        return self._reply(_START_SECONDS, unwanted) or self._reply(seconds, unwanted)
+
     def _start(self) -> subprocess.Popen[bytes]:
-        self.kill()
         self._child = subprocess.Popen(
             [sys.executable, "-c", _PROGRAM, *map(str, sys.path)],
             stdin=subprocess.PIPE,
@@ -125,10 +130,10 @@ def _outcome(job: bytes, replies: IO[bytes]) -> bytes:
                 result = function(*arguments)
         return pickle.dumps((True, result))
     except Exception as error:
-        return _failure(error)
+        return failure(error)
 
 
-def _failure(error: Exception) -> bytes:
+def failure(error: Exception) -> bytes:
     try:
         return pickle.dumps((False, error))
     except Exception:

@@ -26,6 +26,7 @@ Format = Literal["svg", "pdf", "png"]
 _COLOURS = ("#D55E00", "#0072B2", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 _DASHES, _MARKERS = ("-", "--", "-.", ":"), "osD^v"
 _MOST_MARKERS = 40
+_MOST_NAMES = 32
 _LONGEST_LABEL = 60
 _LOG_RATIO = 1_000
 _FLOAT_DECADES = 100  # Past this, the axes' own arithmetic may overflow.
@@ -59,15 +60,22 @@ class Curve:
     ys: Sequence[Number | None]
 
 
-def plot(curves: Sequence[Curve], x_label: str, y_label: str, kind: Format) -> bytes:
-    """Bars show the enclosures. An axis is logarithmic if its values span orders of magnitude."""
+def plot(
+    curves: Sequence[Curve], x_label: str, y_label: str, kind: Format, names: Sequence[str] = ()
+) -> bytes:
+    """Bars show the enclosures. An axis is logarithmic if its values span orders of magnitude.
+
+    With `names`, the xs 0, 1, ... stand for those, and the points are not joined.
+    """
     # Users' own matplotlib settings must not change the output.
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         rows = math.ceil(len(curves) / _legend_columns(curves))
         figure = Figure(figsize=(6.4, 3.6 + 0.25 * rows), layout="constrained")
         axes = figure.add_subplot(xlabel=_label(x_label), ylabel=_label(y_label))
-        _draw(figure, axes, curves)
+        _draw(figure, axes, curves, joined=not names)
+        if names:
+            _name_places(figure, axes, names)
         output = io.BytesIO()
         figure.savefig(output, format=kind, dpi=300, metadata=_NO_METADATA[kind])
     return output.getvalue()
@@ -84,7 +92,16 @@ def inline_svg(curves: Sequence[Curve], x_label: str, y_label: str, prefix: str)
     return re.sub(r"<[^<>]*>", renamed, svg)
 
 
-def _draw(figure: Figure, axes: Axes, curves: Sequence[Curve]) -> None:
+def _name_places(figure: Figure, axes: Axes, names: Sequence[str]) -> None:
+    places = range(0, len(names), math.ceil(len(names) / _MOST_NAMES))
+    labels = [shorten(plain(names[place]), _MOST_NAMES) for place in places]
+    longest = max(map(len, labels))
+    upright = (longest + 2) * len(labels) > _LONGEST_LABEL
+    axes.set_xticks(places, labels, rotation=90 * upright, fontsize=9 if upright else None)
+    figure.set_figheight(figure.get_figheight() + 0.07 * longest * upright)
+
+
+def _draw(figure: Figure, axes: Axes, curves: Sequence[Curve], joined: bool) -> None:
     xs = [x for curve in curves for x in curve.xs if _is_finite(x)]
     ys = [y for curve in curves for y in curve.ys if y is not None and _is_finite(y)]
     across = _scale(axes.xaxis, axes.set_xscale, xs, may_be_log=not _evenly_spread(xs))
@@ -100,6 +117,8 @@ def _draw(figure: Figure, axes: Axes, curves: Sequence[Curve]) -> None:
         ]
         lows, heights, highs = ([end[i] for end in ends] for i in range(3))
         shown = marker if len(at) <= _MOST_MARKERS else "." if None in curve.ys else ""
+        if not joined:
+            dash, shown = "", marker
         lines += axes.plot(at, heights, color=colour, linestyle=dash, marker=shown, markersize=4.5)
         if wide := [i for i, y in enumerate(heights) if highs[i] - lows[i] > 1e-6 * abs(y)]:
             places, bottoms, tops = ([row[i] for i in wide] for row in (at, lows, highs))

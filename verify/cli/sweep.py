@@ -1,0 +1,105 @@
+"""`littlestone sweep`."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from verify.cli.common import Jobs, JsonFlag, Scheduler, long_progress, positive_seconds, print_json
+from verify.display import counted, plain
+from verify.errors import InputError, LimitError, Place
+
+if TYPE_CHECKING:
+    from verify.explore.sweep_row import Row
+    from verify.explore.sweep_table import Layout
+    from verify.report.plots import Format
+
+_FORMATS: "dict[str, Format]" = {".svg": "svg", ".pdf": "pdf", ".png": "png"}
+
+
+def sweep(
+    model: Annotated[Path, typer.Argument(metavar="MODEL.toml", help="The model file.")],
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=VALUES",
+            help="Such as k=4..64:4, n=1..1024:x2, eta=1/2,1/4, target=all, weights=2:1:1,1:1:1 "
+            "or weights=all/4. Repeatable.",
+        ),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE.csv", help="Write the table as CSV."),
+    ] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a plot: .svg, .pdf or .png.")
+    ] = None,
+    show: Annotated[
+        list[str] | None,
+        typer.Option(metavar="MEASURES", help="What to plot or print, such as entropy,failure."),
+    ] = None,
+    timeout: Annotated[
+        float, typer.Option(callback=positive_seconds, help="Seconds for each row.")
+    ] = 600,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    as_json: JsonFlag = False,
+) -> int:
+    """Vary a model, and tabulate or plot its entropy, information and loss."""
+    from verify.executors import open_executor
+    from verify.explore import sweep_table
+    from verify.explore.runs import journal_for, remove_journal
+    from verify.explore.sweep import Sweep
+    from verify.explore.sweep_axes import row_count
+    from verify.files import write_atomically
+
+    if not vary:
+        raise InputError("say what to vary, as in --vary k=4..64:4 (see --help)")
+    _check_outputs(output, plot)
+    plan = Sweep(model, vary)
+    for path in filter(None, (output, plot)):
+        if os.path.realpath(path) in map(os.path.realpath, plan.sources):
+            raise InputError("the sweep reads this file, and would overwrite it", Place(str(path)))
+    shown = sweep_table.chosen_measures(plan, show or [])
+    layout = sweep_table.Layout(plan, shown) if plot else None
+    journal, total = journal_for(output) or journal_for(plot), row_count(plan.axes)
+    with open_executor(jobs, scheduler) as executor, long_progress("Sweeping") as update:
+        rows = plan.rows(
+            executor, journal, lambda done: update(f"{done:,}/{total:,} rows done"), timeout
+        )
+    if output:
+        write_atomically(output, sweep_table.as_csv(plan, rows))
+    if plot and layout:
+        write_atomically(plot, _drawn(layout, rows, _FORMATS[plot.suffix.lower()]))
+    remove_journal(journal)
+    written = {key: str(path) for key, path in (("output", output), ("plot", plot)) if path}
+    if as_json:
+        print_json({"varied": list(plan.axes), "count": total, "rows": rows, **written})
+    elif output:
+        line = f"Wrote {counted(total, 'row')} to {' and '.join(written.values())}."
+        print(plain(line), *sweep_table.limit_notes(rows), sep="\n")
+    else:
+        print(sweep_table.as_text(plan, rows, shown))
+        if plot:
+            print(f"\n{plain(f'Wrote {plot}.')}")
+    return LimitError.exit_code if any(row["limit"] for row in rows) else 0
+
+
+def _check_outputs(output: Path | None, plot: Path | None) -> None:
+    from verify.dimensions.export import check_writable
+
+    for path in filter(None, (output, plot)):
+        check_writable(path)
+    if output and output.suffix.lower() not in (".csv", ""):
+        cause = "the table's file name must end in .csv; for a plot, use --plot"
+        raise InputError(cause, Place(str(output)))
+    if plot and plot.suffix.lower() not in _FORMATS:
+        raise InputError("a plot's file name must end in .svg, .pdf or .png", Place(str(plot)))
+
+
+def _drawn(layout: "Layout", rows: "list[Row]", kind: "Format") -> bytes:
+    from verify.report.plots import Curve, plot
+
+    curves = [Curve(*curve) for curve in layout.curves(rows)]
+    return plot(curves, layout.x_label, layout.y_label, kind, layout.categories)
