@@ -7,10 +7,12 @@ from typing import Annotated, NoReturn
 
 import typer
 
+from verify.cli.census import census
 from verify.cli.check import check
 from verify.cli.common import as_ours, print_error, print_json
 from verify.cli.dim import dim
 from verify.cli.init import init
+from verify.cli.find import find
 from verify.cli.law import law
 from verify.cli.recheck import recheck
 from verify.cli.report import report
@@ -28,6 +30,8 @@ app.command()(dim)
 app.command()(recheck)
 app.command()(vote)
 app.command()(law)
+app.command()(census)
+app.command()(find)
 app.command()(sweep)
 
 

@@ -1,0 +1,80 @@
+"""`littlestone find`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from verify.cli.common import (
+    Jobs,
+    JsonFlag,
+    Scheduler,
+    long_progress,
+    positive_seconds,
+    print_json,
+)
+from verify.display import plain
+from verify.errors import LimitError
+
+
+def find(
+    conditions: Annotated[
+        list[str],
+        typer.Argument(metavar="CONDITION...", help="What must hold, as in 'ldim >= vc + 2'."),
+    ],
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            readable=False,
+            help="The class's file, .csv or .txt. Certificates go beside it.  "
+            "[default: found.csv, or the next free name]",
+        ),
+    ] = None,
+    max_points: Annotated[
+        int, typer.Option(metavar="N", help="Look at classes on at most N points.")
+    ] = 16,
+    timeout: Annotated[
+        float,
+        typer.Option(
+            metavar="S", callback=positive_seconds, help="Stop searching after S seconds."
+        ),
+    ] = 60,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Find a smallest class with a property: fewest points, then fewest hypotheses."""
+    from verify.executors import open_executor
+    from verify.explore.class_condition import joined
+    from verify.explore.find import check_points, find_class
+    from verify.explore.find_output import Files, finding_json, finding_text
+
+    check_points(max_points)
+    condition = joined(conditions)
+    files = Files(output, condition)
+    with open_executor(jobs, scheduler) as executor, long_progress("Searching") as report:
+        finding = find_class(
+            executor,
+            condition,
+            max_points=max_points,
+            seconds=timeout,
+            journal=files.journal,
+            report=report,
+        )
+    notes = files.write(finding.rows) if finding.rows else []
+    if not finding.interrupted:
+        files.remove_journals()
+    if as_json:
+        print_json(finding_json(finding, files))
+    else:
+        print(finding_text(finding), flush=True)
+    for note in notes:
+        print(plain(note), file=sys.stderr)
+    if finding.interrupted:
+        raise KeyboardInterrupt
+    if finding.rows is None:
+        raise typer.Exit(LimitError.exit_code)
