@@ -6,7 +6,7 @@ import pytest
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    if file_path.suffix.lower() not in (".proof", ".tex"):
+    if file_path.suffix.lower() not in (".proof", ".tex", ".ltx"):
         return None
     from verify.cli.pytest_items import collector_for
 

@@ -48,6 +48,14 @@ def test_only_what_was_asked_for_is_collected(write):
     assert collected() == [*ours, "tests/test_x.py::test_x"]
 
 
+def test_a_paper_brings_its_inputs_once(write):
+    write("paper.tex", r"\documentclass{article}\begin{document}\input{part}\end{document}")
+    write("part.tex", "% littlestone: real x\n\\[ x^2 \\ge 0 \\label{eq:a} \\]\n")
+    write("notes.tex", r"\[ 1 = 2 \]")
+    assert collected("paper.tex") == ["paper.tex::eq:a"]
+    assert collected(".") == ["part.tex::eq:a"]
+
+
 def test_bad_input_is_a_collection_error(write):
     write("a.proof", "claim a\n  show 1 < y")
     run = run_pytest("a.proof")

@@ -28,7 +28,7 @@ class Publisher:
         from verify.dimensions.export import check_writable
 
         # `check --junit *.proof` must not cost anyone a file.
-        if self.junit.suffix.lower() in (".proof", ".tex", ".sty", ".toml"):
+        if self.junit.suffix.lower() in (".proof", ".tex", ".ltx", ".sty", ".toml"):
             raise InputError("--junit takes the XML file to write", Place(str(self.junit)))
         make_folder(self.junit.parent)
         check_writable(self.junit)

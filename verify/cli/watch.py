@@ -19,7 +19,7 @@ from verify.cli.checking import Request, run_once
 from verify.cli.common import as_ours, print_error
 from verify.errors import InputError, InternalError
 
-_SOURCES = (".proof", ".tex", ".sty")
+_SOURCES = (".proof", ".tex", ".ltx", ".sty")
 _MAX_FOLDERS = 2_000
 _SETTLE_SECONDS = 0.1
 # Some file systems send no events, so the files are also looked at this often.

@@ -1,6 +1,7 @@
 """Evidence as JSON and back. It is stored free of places, and read into today's."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import fields, is_dataclass
@@ -28,8 +29,13 @@ class Unfit(Exception):
 def encode(evidence: Sequence[Evidence], meaning: Meaning, seconds: float, timeout: float) -> bytes:
     writer = _Writer(meaning)
     writer.row_of(tuple(evidence))
-    spellings = list(map(text, meaning.numbers))
-    entry = {"seconds": seconds, "timeout": timeout, "spellings": spellings, "rows": writer.rows}
+    entry = {
+        "seconds": seconds,
+        "timeout": timeout,
+        "spellings": list(map(text, meaning.numbers)),
+        "line_ids": meaning.line_ids,
+        "rows": writer.rows,
+    }
     return json.dumps(entry, separators=(",", ":")).encode()
 
 
@@ -37,7 +43,7 @@ def decode(data: bytes, meaning: Meaning, timeout: float) -> tuple[Evidence, ...
     entry = json.loads(data)
     if timeout < min(entry["seconds"], entry["timeout"]):
         raise Unfit  # A fresh run would not finish.
-    reader = _Reader(meaning, entry["spellings"])
+    reader = _Reader(meaning, entry["spellings"], entry["line_ids"])
     for row in entry["rows"]:
         reader.built.append(reader.build(row))
     evidence: tuple[Evidence, ...] = reader.built[-1]
@@ -90,15 +96,16 @@ class _Writer:
 
 
 class _Reader:
-    def __init__(self, meaning: Meaning, spellings: Sequence[str]) -> None:
+    def __init__(self, meaning: Meaning, spellings: Sequence[str], ids: Sequence[str]) -> None:
         self.places = meaning.places
         self.built: list[Any] = []
-        today: defaultdict[str, set[str]] = defaultdict(set)
-        for old, number in zip(spellings, meaning.numbers, strict=True):
-            today[old].add(text(number))
-        self.respelt = {old: new for old, new in today.items() if new != {old}}
+        self.respelt = _changed(spellings, list(map(text, meaning.numbers)))
+        self.moved = _changed(ids, meaning.line_ids)
+        self.mentions = re.compile(rf"(?:{'|'.join(map(re.escape, self.moved))})(?!\w)")
 
     def build(self, row: Any) -> Any:
+        if isinstance(row, str) and self.moved:
+            return self.mentions.sub(lambda found: _only(self.moved[found[0]]), row)
         if not isinstance(row, list):
             return row
         kind, *parts = row
@@ -128,6 +135,13 @@ class _Reader:
                 raise Unfit
             if isinstance(value, tuple | dict):
                 self._check_quotations(list(value.values()) if isinstance(value, dict) else value)
+
+
+def _changed(before: Sequence[str], now: Sequence[str]) -> dict[str, set[str]]:
+    today: defaultdict[str, set[str]] = defaultdict(set)
+    for old, new in zip(before, now, strict=True):
+        today[old].add(new)
+    return {old: new for old, new in today.items() if new != {old}}
 
 
 def _only(choices: set[Any]) -> Any:

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
@@ -13,14 +14,23 @@ from verify.audit.boundary import files_named
 from verify.audit.cache.sources import Contents, Stamp, contents
 from verify.audit.plan import Task
 from verify.errors import Place
-from verify.language.claims import Claim
-from verify.language.tree import Num, Text
+from verify.language.claims import Claim, Use
+from verify.language.tree import Num, Opaque, Text
+from verify.prover.statement import Lemma
+
+LINE_ID = re.compile(r".+\.\w+:\d+\b.*")  # That of a display with no label, or of its parts.
 
 _MAX_PARTS = 2_000_000
 # Any field that is not listed counts, so that a new one can cost a hit but never a verdict.
 _NO_MEANING: dict[type, tuple[str, ...]] = {
     Claim: ("id", "title", "expected", "meanings", "repairs", "note", "source"),
     Num: ("spelling",),
+    # These ids are stood in for by the meanings of the claims that they name.
+    Task: ("assumes", "finite"),
+    Use: ("claim",),
+    # These two are taken in by `_parts`.
+    Lemma: ("name",),
+    Opaque: ("occurrence",),
     Text: ("folder",),
 }
 
@@ -32,6 +42,8 @@ class Meaning:
     digest: str = ""
     places: list[Place | None] = field(default_factory=list)
     numbers: list[Num] = field(default_factory=list)
+    line_ids: list[str] = field(default_factory=list)  # Of the lemmas that have no other name.
+    occurrences: dict[str, int] = field(default_factory=dict)
     stamps: dict[Path, Stamp] = field(default_factory=dict)  # Of the files that it reads.
 
 
@@ -75,6 +87,12 @@ class Meanings:
         meaning.places.append(getattr(part, "place", None))
         if isinstance(part, Num):
             meaning.numbers.append(part)
+        elif isinstance(part, Opaque) and part.occurrence:  # It matters only which are the same.
+            yield meaning.occurrences.setdefault(part.occurrence, len(meaning.occurrences))
+        elif isinstance(part, Lemma):
+            by_line = bool(LINE_ID.fullmatch(part.name))
+            meaning.line_ids += [part.name] * by_line
+            yield None if by_line else part.name
         for word, name in files_named(part):
             if (word, name) not in self._files:
                 self._files[word, name] = contents(word, name)

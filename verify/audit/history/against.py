@@ -39,7 +39,7 @@ def compare_with(
         paths = _paths_then(snapshot, named, settings)
         here = snapshot.twin(Path.cwd()) or snapshot.root
         try:
-            _make_room(here, snapshot.twin(settings.folder))
+            _make_room(snapshot, here, settings)
             with chdir(here):
                 old = _versions_then(
                     snapshot,
@@ -68,11 +68,13 @@ def _paths_then(snapshot: Snapshot, named: Sequence[Path], settings: Settings) -
     return [path for path in dict.fromkeys(paths) if path.exists()]
 
 
-def _make_room(here: Path, project: Path | None) -> None:
+def _make_room(snapshot: Snapshot, here: Path, settings: Settings) -> None:
     """The project's folder is today's, whatever the revision's settings were."""
     try:
         here.mkdir(parents=True, exist_ok=True)
-        if project:
+        (snapshot.root / ".git").mkdir(exist_ok=True)
+        if settings.file and (project := snapshot.twin(settings.folder)):
+            project.mkdir(parents=True, exist_ok=True)
             (project / OWN_FILE).unlink(missing_ok=True)
             (project / OWN_FILE).touch()
     except OSError:
@@ -126,13 +128,12 @@ def _versions(
 
     for task in tasks:
         claim = task.claim
-        meaning = digest(claim)
         yield Version(
             claim.id,
             claim.place,
             _statement(claim),
-            meaning,
-            meaning if claim.assumed else "",
+            digest(claim),
+            claim.assumed,
             verdicts[claim.id],
             claim.expected,
             task.assumes,

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
+from verify.audit.cache.keys import LINE_ID
 from verify.audit.settings import Settings
 from verify.errors import Place
 
@@ -21,15 +22,20 @@ class Version:
     place: Place
     statement: str
     meaning: str  # A digest of the statement, with the definitions and files that it names.
-    trusts: str  # Likewise of what it takes on trust itself, if anything.
+    assumed: bool
     verdict: str
     expected: str
     assumes: tuple[str, ...]
     asked: bool  # Whether its file was asked for, and not just imported.
 
     @property
+    def is_part(self) -> bool:
+        """Whether it is a link or a fact that a display assumes. These are numbered by position."""
+        return self.assumed and bool(re.search(r"\.(link|fact)\d+$", self.id))
+
+    @property
     def is_named(self) -> bool:
-        return not re.search(r"\.\w+:\d+\b", self.id)
+        return not (self.is_part or LINE_ID.fullmatch(self.id))
 
 
 @dataclass(frozen=True)
@@ -59,8 +65,8 @@ def compare(old: Sequence[Version], new: Sequence[Version], settings: Settings) 
     renamed = {before.id: name for name, before in earlier.items()}
     for now in new:
         before = earlier.get(now.id)
-        if now.trusts and (before is None or before.trusts != now.trusts):
-            was = before.statement if before and before.trusts else None
+        if now.assumed and not (before and before.assumed and before.meaning == now.meaning):
+            was = before.statement if before and before.assumed else None
             allowed = _allows(settings.allow_assumptions, now.id)
             yield Change("assumption", now.id, now.place, was, now.statement, allowed)
             if before and not was and before.meaning != now.meaning:
@@ -72,7 +78,7 @@ def compare(old: Sequence[Version], new: Sequence[Version], settings: Settings) 
         if before:
             yield from _differences(before, now, renamed)
     for before in old:
-        if before.asked and before.id not in renamed:
+        if before.asked and not before.is_part and before.id not in renamed:
             allowed = _allows(settings.allow_vanished, before.id)
             yield Change("vanished", before.id, before.place, before.statement, None, allowed)
 
@@ -100,14 +106,14 @@ def _pairs(old: Sequence[Version], new: Sequence[Version]) -> dict[str, Version]
     def match(key: Callable[[Version], Hashable], pick: _Pick) -> None:
         groups: defaultdict[Hashable, deque[Version]] = defaultdict(deque)
         for version in left.values():
-            groups[key(version)].append(version)
+            groups[key(version), version.is_part].append(version)
         for now in (version for version in new if version.id not in pairs):
-            if before := pick(now, groups[key(now)]):
-                groups[key(now)].remove(before)
+            if before := pick(now, group := groups[key(now), now.is_part]):
+                group.remove(before)
                 pairs[now.id] = left.pop(before.id)
 
     match(lambda version: version.id, _namesake)
-    match(lambda version: (version.meaning, version.trusts, version.expected), _first)
+    match(lambda version: (version.meaning, version.assumed, version.expected), _first)
     match(lambda version: version.meaning, _first)
     match(lambda version: None, _likeliest)
     return pairs

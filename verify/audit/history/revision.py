@@ -13,7 +13,7 @@ from verify.errors import InputError, LimitError, Place
 
 MAX_BYTES = 500 * 2**20
 
-_SOURCES = (".proof", ".tex", ".sty", ".cls", ".toml")
+_SOURCES = (".proof", ".tex", ".ltx", ".sty", ".cls", ".toml")
 _NEVER_INPUT = (".pdf", ".png", ".jpg", ".jpeg", ".eps", ".svg", ".py", ".ipynb", ".html")
 _SMALL = 2**20
 _BATCH_BYTES = 32 * 2**20
