@@ -4,7 +4,6 @@ Each figure is the wall time of the whole command, and each target is a ratio wi
 """
 
 import argparse
-import json
 import os
 import subprocess
 import sys
@@ -37,15 +36,12 @@ def paper(displays: int) -> str:
 
 def timed(folder: str, *paths: str) -> float:
     environment = {k: v for k, v in os.environ.items() if k != "LITTLESTONE_NO_CACHE"}
-    command = [sys.executable, "-m", "verify", "check", "--json", "--", *paths]
+    command = [sys.executable, "-m", "verify", "check", "--", *paths]
     started = time.monotonic()
     run = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
     seconds = time.monotonic() - started
     if run.returncode:
-        wrong = [
-            c for c in json.loads(run.stdout).get("claims", ()) if c["verdict"] != c["expected"]
-        ]
-        raise SystemExit(f"The check failed: {run.stderr or wrong[0]}")
+        raise SystemExit(f"The check failed:\n{run.stdout[-1000:]}{run.stderr}")
     return seconds
 
 
