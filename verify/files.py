@@ -5,6 +5,7 @@ import os
 import re
 import secrets
 from pathlib import Path
+from typing import NamedTuple
 
 from verify.errors import InputError, Place
 
@@ -16,6 +17,21 @@ _MARKS = (
 )
 
 
+class Copy(NamedTuple):
+    """A file as another machine found it."""
+
+    is_file: bool
+    contents: bytes | InputError
+
+
+# In a job on a cluster, these are read in place of the worker's own files.
+copies: dict[Path, Copy] = {}
+
+
+def is_file(path: str | os.PathLike[str]) -> bool:
+    return copies[Path(path)].is_file if Path(path) in copies else os.path.isfile(path)
+
+
 def bundled(folder: str) -> Path:
     """The `proofs` or `models` folder: inside the package in a wheel, beside it in a clone."""
     package = Path(__file__).resolve().parent
@@ -24,16 +40,22 @@ def bundled(folder: str) -> Path:
 
 
 def read_bytes(path: Path, max_bytes: int) -> bytes:
+    data = copies[path].contents if path in copies else _start_of(path, max_bytes + 1)
+    if isinstance(data, InputError):
+        raise data
+    if len(data) > max_bytes:
+        raise InputError(f"the file is over the limit of {max_bytes:,} bytes", Place(str(path)))
+    return data
+
+
+def _start_of(path: Path, length: int) -> bytes:
     try:
         with path.open("rb") as stream:
-            data = stream.read(max_bytes + 1)
+            return stream.read(length)
     except OSError as error:
         raise InputError(f"cannot read the file: {error.strerror}", Place(str(path))) from None
     except ValueError:
         raise InputError("this is not a valid file name", Place(str(path))) from None
-    if len(data) > max_bytes:
-        raise InputError(f"the file is over the limit of {max_bytes:,} bytes", Place(str(path)))
-    return data
 
 
 def decode(data: bytes, name: str) -> str:

@@ -49,7 +49,9 @@ def check_denying(monkeypatch):
 
     monkeypatch.setattr("verify.audit.stages._SECOND_OPINION_SECONDS", 0.1)
     start = runner._start
-    monkeypatch.setattr(runner, "_start", lambda job: start(job) if job.function else finished())
+    monkeypatch.setattr(
+        runner, "_start", lambda job, on: start(job, on) if job.function else finished()
+    )
     return check
 
 

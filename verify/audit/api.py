@@ -41,7 +41,7 @@ def check_project(
     tasks = plan(project)
     folder = trusted_folder(settings.folder, warn) if settings.cache else None
     cache = Cache(folder, tasks, settings.timeout) if folder else None
-    results = run_tasks(tasks, settings.timeout, progress, settings.jobs, cache)
+    results = run_tasks(tasks, settings.timeout, progress, settings.jobs, cache, settings.scheduler)
     return CheckResult(tuple(results), project.unchecked)
 
 

@@ -14,8 +14,10 @@ from verify.audit.cache.store import Cache
 from verify.audit.plan import Task
 from verify.audit.results import ClaimResult
 from verify.audit.schedule import Schedule
+from verify.audit.shipping import with_its_files
 from verify.audit.stages import Job, gather, was_cut_short
 from verify.audit.verdicts import Evidence, broken_by, verdict_of
+from verify.executors import Executor, open_executor
 
 # A job watches the clock itself, so as to say how far it got; the kill comes after this.
 _GRACE_SECONDS = 1.0
@@ -54,18 +56,18 @@ def run_tasks(
     progress: Progress,
     jobs: int | None = None,
     cache: Cache | None = None,
+    scheduler: str | None = None,
 ) -> list[ClaimResult]:
-    """At most `jobs` processes run at once; by default, one for each core."""
-    run = _Run(tasks, timeout, jobs or workers.core_count(), cache)
+    """At most `jobs` processes run at once; by default, one for each core or worker thread."""
     try:
-        while run.fill():
-            names = dict.fromkeys(claim.task.claim.id for claim, _ in run.running.values())
-            progress(len(run.results), len(tasks), list(names))
-            for future in wait(run.running, return_when=FIRST_COMPLETED).done:
-                run.collect(future)
+        with open_executor(jobs, scheduler, fresh=True) as executor:
+            run = _Run(tasks, timeout, executor, scheduler is not None, cache)
+            while run.fill():
+                names = dict.fromkeys(claim.task.claim.id for claim, _ in run.running.values())
+                progress(len(run.results), len(tasks), list(names))
+                for future in wait(run.running, return_when=FIRST_COMPLETED).done:
+                    run.collect(future)
     finally:
-        for future in run.running:
-            future.cancel()
         if cache:
             cache.prune()
     return [run.results[task.claim.id] for task in tasks]
@@ -73,9 +75,14 @@ def run_tasks(
 
 class _Run:
     def __init__(
-        self, tasks: Sequence[Task], timeout: float, jobs: int, cache: Cache | None
+        self,
+        tasks: Sequence[Task],
+        timeout: float,
+        executor: Executor,
+        remote: bool,
+        cache: Cache | None,
     ) -> None:
-        self.timeout, self.jobs, self.cache = timeout, jobs, cache
+        self.timeout, self.executor, self.remote, self.cache = timeout, executor, remote, cache
         self.schedule = Schedule(tasks)
         self.results: dict[str, ClaimResult] = {}
         self.queue: deque[tuple[_Underway, int]] = deque()
@@ -83,11 +90,12 @@ class _Run:
 
     def fill(self) -> bool:
         """Start all that there is room for, and say whether anything is running."""
-        while len(self.running) < self.jobs:
+        while len(self.running) < self.executor.slots:
             if self.queue:
                 claim, index = self.queue.popleft()
+                job = with_its_files(claim.jobs[index]) if self.remote else claim.jobs[index]
                 with _interrupts_held():
-                    self.running[_start(claim.jobs[index])] = (claim, index)
+                    self.running[_start(job, self.executor)] = (claim, index)
             elif task := self.schedule.take():
                 self._begin(task)
             else:
@@ -116,7 +124,8 @@ class _Run:
             result = verdict_of(task, evidence, time.monotonic() - started)
             self._record(replace(result, cached=True))
         else:
-            cores = min(self.jobs, workers.core_count())
+            slots = self.executor.slots
+            cores = slots if self.remote else min(slots, workers.core_count())
             self.queue += _Underway(task, self.timeout, cores).queued()
 
     def _record(self, result: ClaimResult) -> None:
@@ -124,9 +133,9 @@ class _Run:
         self.schedule.done(result.id)
 
 
-def _start(job: Job) -> Future[Any]:
+def _start(job: Job, executor: Executor) -> Future[Any]:
     seconds = job.seconds + _GRACE_SECONDS
-    return workers.start(job.function, *job.arguments, job.seconds, seconds=seconds)
+    return executor.submit(job.function, *job.arguments, job.seconds, seconds=seconds)
 
 
 @contextmanager

@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from verify.errors import InputError, Place, near_match
+from verify.executors import MAX_JOBS
 from verify.files import read_text
 from verify.toml_text import line_of, parse_toml
 
 OWN_FILE, SHARED_FILE = "littlestone.toml", "pyproject.toml"
 DEFAULT_TIMEOUT = 60.0
 MAX_BYTES = 2**20
-MAX_JOBS = 1024
 
 _TABLE = ("tool", "littlestone")
 _OUR_TABLE = re.compile(r"^\W*tool\W+littlestone\b", re.MULTILINE)
@@ -33,6 +33,7 @@ class Settings:
     allow_assumptions: bool | tuple[str, ...] = False  # All new ones, or those with these ids.
     allow_vanished: bool | tuple[str, ...] = False
     paths_place: Place | None = None
+    scheduler: str | None = None  # Never from a file, which must not send work elsewhere.
 
     def overridden(
         self, timeout: float | None, jobs: int | None, no_cache: bool = False

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeGuard
 
 from verify.errors import InputError
-from verify.files import read_text
+from verify.files import is_file, read_text
 
 if TYPE_CHECKING:
     from verify.classes.formula_class import FormulaClass
@@ -49,7 +49,7 @@ def _is_built_in(source: object) -> bool:
         isinstance(source, str)
         and bool(_BUILT_IN.fullmatch(source))
         and not source.lower().endswith(".class")
-        and not os.path.isfile(source)
+        and not is_file(source)
     )
 
 

@@ -12,6 +12,7 @@ from verify.classes.hypothesis_class import HypothesisClass
 from verify.classes.python_sources import from_python
 from verify.classes.tables import Table
 from verify.errors import InputError
+from verify.files import is_file
 
 ClassSource: TypeAlias = str | os.PathLike[str] | Iterable[Any] | HypothesisClass
 
@@ -42,7 +43,7 @@ def load_class(
         loaded = source
     elif isinstance(source, str | os.PathLike):
         path = Path(relative_to or "") / source
-        if not (isinstance(source, str) and looks_like_family(source)) or os.path.isfile(path):
+        if not (isinstance(source, str) and looks_like_family(source)) or is_file(path):
             return read_class(path, transpose=transpose, drop_columns=drop_columns, graph=graph)
         loaded = build_family(source)
     elif not isinstance(source, Iterable):

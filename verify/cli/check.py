@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from verify.cli.common import Jobs, JsonFlag, NoCache, positive_seconds
+from verify.cli.common import Jobs, JsonFlag, NoCache, Scheduler, positive_seconds
 from verify.errors import InputError
 
 
@@ -55,6 +55,7 @@ def check(
         bool, typer.Option("--watch", help="Check again whenever a file is saved.")
     ] = False,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     no_cache: NoCache = False,
     as_json: JsonFlag = False,
 ) -> int:
@@ -66,6 +67,7 @@ def check(
         project=project,
         timeout=timeout,
         jobs=jobs,
+        scheduler=scheduler,
         no_cache=no_cache,
         explain=explain,
         only=only or [],

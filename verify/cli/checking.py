@@ -27,6 +27,7 @@ class Request:
     project: bool
     timeout: float | None
     jobs: int | None
+    scheduler: str | None = None
     no_cache: bool
     explain: str | None
     only: Sequence[str]
@@ -52,6 +53,7 @@ class Request:
         found = find_settings().overridden(self.timeout, self.jobs, self.no_cache)
         return replace(
             found,
+            scheduler=self.scheduler,
             paths=found.paths or (from_here(found.folder),) * self.project,
             allow_assumptions=self.allow_assumptions or found.allow_assumptions,
             allow_vanished=self.allow_vanished or found.allow_vanished,

@@ -3,12 +3,22 @@
 import os
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from verify.cli.common import Jobs, JsonFlag, NoCache, positive_seconds, print_json, progress, warn
+from verify.cli.common import (
+    Jobs,
+    JsonFlag,
+    NoCache,
+    Scheduler,
+    positive_seconds,
+    print_json,
+    progress,
+    warn,
+)
 from verify.display import plain
 from verify.errors import InputError, Place
 
@@ -33,6 +43,7 @@ def report(
         ),
     ] = None,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     no_cache: NoCache = False,
     as_json: JsonFlag = False,
 ) -> int:
@@ -45,7 +56,7 @@ def report(
     from verify.report.html.page import page
 
     _check_output(output)
-    settings = find_settings().overridden(timeout, jobs, no_cache)
+    settings = replace(find_settings().overridden(timeout, jobs, no_cache), scheduler=scheduler)
     with progress("Reading") as show:
         project = load(paths or settings.chosen_paths())
         if os.path.realpath(output) in map(os.path.realpath, project.files):

@@ -8,7 +8,7 @@ from verify.errors import InputError
 from verify.executors.base import Executor
 from verify.executors.local import Forks, Pool
 
-__all__ = ["Executor", "open_executor"]
+__all__ = ["MAX_JOBS", "Executor", "open_executor"]
 
 MAX_JOBS = 1024
 
@@ -23,7 +23,7 @@ def open_executor(
     process to itself, and the caller must submit no more than `slots` at once.
     """
     if jobs is not None and not 1 <= jobs <= MAX_JOBS:
-        raise InputError(f"--jobs must be from 1 to {MAX_JOBS:,}, not {jobs}")
+        raise InputError(f"the number of jobs must be a whole number from 1 to {MAX_JOBS}")
     executor: Executor
     if scheduler is None:
         executor = (Forks if fresh else Pool)(jobs or workers.core_count())

@@ -69,7 +69,7 @@ class Cluster:
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL + 1)
         try:
             async with asyncio.timeout(_CONNECT_SECONDS):
-                self._client = await Client(
+                self._client = await Client(  # type: ignore[no-untyped-call]
                     self._address, asynchronous=True, set_as_default=False, timeout=_CONNECT_SECONDS
                 )
                 await self._count_threads()

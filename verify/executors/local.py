@@ -7,9 +7,8 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any
 
-from verify import workers
 from verify.executors.base import Result
-from verify.executors.process import Process, packed, settle
+from verify.executors.process import Process, forked, packed, settle
 
 
 class Pool:
@@ -61,7 +60,7 @@ class Forks:
     def submit(
         self, function: Callable[..., Result], *arguments: Any, seconds: float
     ) -> Future[Result]:
-        future = workers.start(function, *arguments, seconds=seconds)
+        future = forked(function, arguments, seconds)
         self._open.add(future)
         future.add_done_callback(self._open.discard)
         return future

@@ -21,6 +21,8 @@ from pebble import ProcessExpired
 
 from verify import workers
 
+# The largest laws that `law` accepts need over 1 GiB.
+_MEMORY = 2 * 2**30
 _LOOK_SECONDS = 0.1
 _START_SECONDS = 120.0
 _PROGRAM = (
@@ -87,7 +89,7 @@ class Process:
             except Empty:
                 continue
             if reply is None:
-                raise ProcessExpired("the worker process died")
+                raise ProcessExpired("the worker process died")  # type: ignore[no-untyped-call]
             return reply
         raise TimeoutError
 
@@ -96,6 +98,16 @@ def packed(
     function: Callable[..., Any], arguments: tuple[Any, ...], seconds: float, fresh: bool = False
 ) -> bytes:
     return pickle.dumps((function, arguments, seconds, fresh))
+
+
+def forked(function: Callable[..., Any], arguments: tuple[Any, ...], seconds: float) -> Future[Any]:
+    """A job in a process that has this one's modules, and does not outlive this thread."""
+    return workers.start(_tethered, function, arguments, seconds=seconds)
+
+
+def _tethered(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    workers.die_with_parent()
+    return function(*arguments)
 
 
 def settle(future: Future[Any], outcome: Callable[[], bytes]) -> None:
@@ -124,9 +136,9 @@ def _outcome(job: bytes, replies: IO[bytes]) -> bytes:
         function, arguments, seconds, fresh = pickle.loads(job)
         _send(replies, b"")
         if fresh:
-            result = workers.start(function, *arguments, seconds=seconds).result()
+            result = forked(function, arguments, seconds).result()
         else:
-            with workers.limits(seconds):
+            with workers.limits(seconds, _MEMORY):
                 result = function(*arguments)
         return pickle.dumps((True, result))
     except Exception as error:

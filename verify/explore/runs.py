@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from verify import workers
 from verify.errors import LimitError
 from verify.executors import Executor
+from verify.executors.base import code_version
 from verify.explore.journal import Journal
 
 Piece = TypeVar("Piece")
@@ -51,7 +52,7 @@ def resumable(
     limit on time or memory raises LimitError, or gives `stopped(piece, reason)`; a resumed run
     tries it again. A piece's exception is raised in its turn. To stop early, close the generator.
     """
-    book = Journal(journal, identity) if journal else None
+    book = Journal(journal, [code_version(), identity]) if journal else None
     waiting = enumerate(pieces)
     running: dict[Future[Any], tuple[int, Piece]] = {}
     # A piece is kept with its future if it failed.

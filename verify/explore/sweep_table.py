@@ -95,7 +95,8 @@ class Layout:
         varying = [name for name in axes if len(axes[name]) > 1] or list(axes)
         longest = max(varying, key=lambda name: len(axes[name]))
         self.across = next((name for name in varying if name in NUMERIC), longest)
-        self.categories = () if self.across in NUMERIC else axes[self.across]
+        self._listed = () if self.across in NUMERIC else axes[self.across]
+        self.categories = list(map(_typeset, self._listed))
         self._others = [name for name in varying if name != self.across]
         families = math.prod(len(axes[name]) for name in self._others)
         usual = ["information"] if families > 2 else ["entropy", "information"]
@@ -120,10 +121,10 @@ class Layout:
     def curves(
         self, rows: Sequence[Row]
     ) -> Iterator[tuple[str, list[Number], list[Number | None]]]:
-        places = {value: Fraction(index) for index, value in enumerate(self.categories)}
+        places = {value: Fraction(index) for index, value in enumerate(self._listed)}
         families: dict[str, dict[Fraction, Row]] = {}
         for row in rows:
-            family = ", ".join(f"{_label(name)} = {row[name]}" for name in self._others)
+            family = ", ".join(f"{_label(name)} = {_typeset(row[name])}" for name in self._others)
             x = places[row[self.across]] if places else parse_rational(row[self.across])
             families.setdefault(family, {})[x] = row
         for family, members in families.items():
@@ -136,3 +137,7 @@ class Layout:
 
 def _label(name: str) -> str:
     return _LABELS.get(name, name)
+
+
+def _typeset(value: str) -> str:
+    return f"({', '.join(value.split())})" if " " in value else value

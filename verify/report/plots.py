@@ -40,6 +40,8 @@ _STYLE = {
     "axes.grid": True,
     "grid.color": "#E3E3E3",
     "legend.frameon": False,
+    "legend.columnspacing": 1.2,
+    "legend.handletextpad": 0.5,
     "pdf.fonttype": 42,
     "svg.fonttype": "none",
     "svg.hashsalt": "littlestone",
@@ -197,4 +199,4 @@ def _label(words: str) -> str:
 
 def _legend_columns(curves: Sequence[Curve]) -> int:
     longest = max((len(_label(curve.label)) for curve in curves), default=0)
-    return max(1, min(len(curves), 76 // (longest + 7)))
+    return max(1, min(len(curves), 72 // (longest + 7)))
