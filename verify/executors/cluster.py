@@ -69,9 +69,10 @@ class Cluster:
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL + 1)
         try:
             async with asyncio.timeout(_CONNECT_SECONDS):
-                self._client = await Client(  # type: ignore[no-untyped-call]
+                self._client = Client(  # type: ignore[no-untyped-call]
                     self._address, asynchronous=True, set_as_default=False, timeout=_CONNECT_SECONDS
                 )
+                await self._client
                 await self._count_threads()
         except Exception as error:
             why = "" if isinstance(error, OSError) else f" ({str(error)[:200]})"

@@ -1,0 +1,32 @@
+"""A sweep in a process of its own, for the tests that kill something while it runs."""
+
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+from verify.files import bundled
+
+LONG = ["sweep", bundled("models") / "random_erm.toml", "--vary", "k=2..4", "--vary", "n=1..50"]
+
+
+@contextmanager
+def started(*arguments, **options):
+    process = subprocess.Popen([sys.executable, "-m", *map(str, arguments)], text=True, **options)
+    try:
+        yield process
+    finally:
+        process.kill()
+        process.communicate()
+
+
+def until(condition):
+    deadline = time.monotonic() + 120
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+    return found
+
+
+def rows_in(journal):
+    return journal.read_bytes().count(b"\n") - 1 if journal.exists() else 0
