@@ -18,6 +18,7 @@ from verify.cli.recheck import recheck
 from verify.cli.report import report
 from verify.cli.sweep import sweep
 from verify.cli.vote import vote
+from verify.cli.worst import worst
 from verify.errors import InputError, LittlestoneError
 
 INTERRUPTED = 130
@@ -30,6 +31,7 @@ app.command()(dim)
 app.command()(recheck)
 app.command()(vote)
 app.command()(law)
+app.command()(worst)
 app.command()(census)
 app.command()(find)
 app.command()(sweep)

@@ -1,0 +1,91 @@
+"""`littlestone worst`."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from verify.cli.common import Jobs, JsonFlag, Scheduler, long_progress, positive_seconds, print_json
+from verify.display import plain
+from verify.errors import InputError, LimitError, Place, near_match
+from verify.files import write_atomically
+from verify.report.json_output import Json, number_json
+
+if TYPE_CHECKING:
+    from verify.explore.worst_output import Evaluated, Worst
+
+_MEASURES = ("information", "entropy", "stability")
+
+
+def worst(
+    model: Annotated[Path, typer.Argument(metavar="MODEL.toml", help="The model file.")],
+    measure: Annotated[
+        str,
+        typer.Option(metavar="NAME", help="The most information or entropy, or least stability."),
+    ] = "information",
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE.toml", help="Write the case as a model."),
+    ] = None,
+    effort: Annotated[
+        int, typer.Option(metavar="N", min=1, max=10**9, help="About how many evaluations.")
+    ] = 4000,
+    seed: Annotated[int, typer.Option(metavar="N", help="One seed gives one result.")] = 0,
+    timeout: Annotated[
+        float | None,
+        typer.Option(callback=positive_seconds, help="Seconds until it gives the best so far."),
+    ] = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    as_json: JsonFlag = False,
+) -> int:
+    """Search a model's targets and distributions for its worst case."""
+    from verify.dimensions.export import check_writable
+    from verify.executors import open_executor
+    from verify.explore.runs import journal_for, remove_journal
+    from verify.explore.worst import Search
+
+    if measure not in _MEASURES:
+        hint = near_match(measure, _MEASURES)
+        raise InputError(f"--measure must be information, entropy or stability{hint}")
+    if output:
+        if output.suffix.casefold() not in (".toml", ""):
+            raise InputError("a model's file name must end in .toml", Place(str(output)))
+        if os.path.realpath(output) == os.path.realpath(model):
+            raise InputError("the search reads this file; name another", Place(str(output)))
+        check_writable(output)
+    search, journal = Search(model, measure, effort, seed), journal_for(output)
+    with open_executor(jobs, scheduler) as executor, long_progress("Searching") as report:
+        result = search.run(executor, journal, report, timeout)
+    if output:
+        write_atomically(output, result.as_model())
+    if not result.stopped:
+        remove_journal(journal)
+    if as_json:
+        print_json(_json(result) | ({"output": str(output)} if output else {}))
+    else:
+        print(result, *([plain(f"Wrote {output}.")] if output else []), sep="\n", flush=True)
+    if result.stopped == "interrupted":
+        raise KeyboardInterrupt
+    return LimitError.exit_code if result.stopped or result.limit else 0
+
+
+def _json(result: "Worst") -> Json:
+    body = {
+        "measure": result.measure,
+        "value": number_json(result.found.values[result.measure]),
+        **_case_json(result.found),
+        "own": result.own and _case_json(result.own),
+        "warnings": result.found.warnings if result.model.vote else [],
+        "evaluations": result.evaluations,
+        "seed": result.seed,
+        "limit": result.found.limit,
+        "stopped": result.stopped,
+    }
+    return {key: value for key, value in body.items() if value is not None}
+
+
+def _case_json(found: "Evaluated") -> Json:
+    values = {name: number_json(value) for name, value in found.values.items()}
+    return {"target": found.case.target, "weights": list(map(str, found.case.weights)), **values}

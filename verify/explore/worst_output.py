@@ -1,0 +1,105 @@
+"""What `worst` found, as text and as a model file."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from verify.display import counted, table
+from verify.exact.number import Number
+from verify.explore.worst_file import Tables, model_text, weight_texts, with_case
+from verify.explore.worst_moves import Case
+from verify.explore.worst_pieces import decoded
+from verify.learning.law_text import describe_vote, in_bits, in_decimals
+from verify.learning.model import Model
+
+_STOPS = {"timeout": "The time ran out", "interrupted": "The search was interrupted"}
+
+
+@dataclass(frozen=True)
+class Evaluated:
+    """What `law` says of a case. `values` is empty if it refused, and `limit` then says why."""
+
+    case: Case
+    values: dict[str, Number]
+    warnings: list[str]
+    limit: str | None
+
+    @staticmethod
+    def of(case: Case, data: Any) -> "Evaluated":
+        values = {name: decoded(number) for name, number in data["values"].items()}
+        return Evaluated(case, values, data["warnings"], data["limit"])
+
+    def badness(self, measure: str) -> tuple[Decimal, Decimal]:
+        """The end of the enclosure that is certain decides."""
+        value = self.values[measure]
+        if measure == "stability":
+            return value.hi.copy_negate(), value.lo.copy_negate()
+        return value.lo, value.hi
+
+
+@dataclass(frozen=True)
+class Worst:
+    model: Model
+    tables: Tables
+    measure: str
+    found: Evaluated
+    own: Evaluated | None
+    evaluations: int
+    seed: int
+    stopped: str | None
+
+    @property
+    def limit(self) -> str | None:
+        """Why the measure is only bounded in the case found."""
+        return self.found.limit if self.measure == "information" else None
+
+    @property
+    def _aim(self) -> str:
+        return f"{'least' if self.measure == 'stability' else 'most'} {self.measure}"
+
+    def as_model(self) -> str:
+        comment = f"The case with the {self._aim} that `littlestone worst` found."
+        if "vote" in self.tables and not self.model.vote:
+            comment += f" A vote of one run repeats G, so that `law` gives the {self.measure} of G."
+        return model_text(with_case(self.tables, self.found.case), comment)
+
+    def __str__(self) -> str:
+        rule, case = self.model.vote, self.found.case
+        heading = f"G: {self.model.description}"
+        if rule and self.measure != "stability":
+            heading += f"\n{describe_vote(rule)}"
+        rows = [("target", case.target), ("weights", ", ".join(weight_texts(case)))]
+        names = {
+            "stability": "stability of G",
+            "entropy": "H(A_G)" if rule else "H(G)",
+            "information": "I(S^k; A_G)" if rule else "I(S; G)",
+            "repaired_bound": "the repaired bound",
+        }
+        rows += [(names[key], _shown(key, value)) for key, value in self.found.values.items()]
+        return "\n\n".join(
+            [
+                heading,
+                f"The {self._aim} found in {counted(self.evaluations, 'evaluation')}:",
+                table(rows, "  "),
+                "\n".join(self._remarks()),
+            ]
+        )
+
+    def _remarks(self) -> list[str]:
+        direction = "less stable" if self.measure == "stability" else "higher"
+        kind = "how bad the worst case is" if self.measure == "stability" else "the worst case"
+        lines = [f"This is a lower bound on {kind}: another case may be {direction}."]
+        if self.own:
+            value = _shown(self.measure, self.own.values[self.measure])
+            lines.append(f"The model's own case has {self.measure} {value}.")
+        if self.model.vote:
+            lines += [f"Warning: {text}." for text in self.found.warnings]
+        if self.found.limit:
+            lines.append(f"The information is only bounded: {self.found.limit}.")
+        if self.stopped:
+            lines.append(f"{_STOPS[self.stopped]}, so this is the best so far.")
+        return lines
+
+
+def _shown(name: str, value: Number) -> str:
+    return in_decimals(value, 6) if name == "stability" else in_bits(value, 6)
