@@ -40,8 +40,8 @@ def read(formula: "Formula") -> Factor:
     if isinstance(last, Tree) and _is_sum(last) and not _mentions(last, index):
         first, operator, _ = body.children
         if isinstance(first, Tree) and operator != "^" and head.text == "\\sum":
-            return Factor(parsed("product", over(first), operator, last), is_operator=True)
-    return Factor(over(body), is_operator=True)
+            return Factor(parsed("product", over(first), operator, last), operator="sum")
+    return Factor(over(body), operator="sum")
 
 
 def read_plain(formula: "Formula", name: str, place: Place) -> Parsed:

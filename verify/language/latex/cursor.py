@@ -78,16 +78,28 @@ class Cursor:
         self.position += len(text) * found
         return found
 
-    def bracketed(self) -> Nodes:
-        """What stands between the bracket here and its partner."""
+    def bracketed(self, any_closer: bool = False) -> Nodes:
+        """What stands between the bracket here and its partner. An event may hold (0, 1]."""
         opening, start, depth = self.take(), self.position, 1
         while depth:
             if not (node := self.take()).text:
                 raise InputError(f"this {opening.text} is never closed", opening.place)
             depth += (node.text in commands.BRACKETS) - (node.text in commands.CLOSERS)
-        if node.text != commands.BRACKETS[opening.text]:
+        if node.text != commands.BRACKETS[opening.text] and not any_closer:
             raise InputError(f"this {node.text} closes a {opening.text}", node.place)
         return self.nodes[start : self.position - 1]
+
+    def enclosed(self, any_closer: bool = False) -> Nodes:
+        """The argument in brackets that comes here, with them, or nothing. It may have braces."""
+        start, node = self.position, self.peek()
+        if node.text == GROUP:
+            inside = Cursor(node.parts[0], node.place, self.plain)
+            whole = inside.enclosed(any_closer)
+            self.position += bool(whole) and not inside.text
+            return () if inside.text else whole
+        if node.text in ("(", "[", "\\{"):
+            self.bracketed(any_closer)
+        return self.since(start)
 
     def script(self) -> Nodes:
         """What the ^ or _ here applies to, which is one symbol unless it has braces."""
@@ -119,6 +131,8 @@ class Cursor:
         place = self.nodes[start].place
         if self.peek().is_digit or self.text == "." or (is_grouped and self.text in ("^", "!")):
             raise ambiguous(f"what follows {digits[:20]}", "more digits", "a factor", place)
+        if self.text == GROUP and shown(self.peek().parts[0]) == ",":
+            raise InputError("write a decimal as 0.5, and thousands as 1{,}000", place)
         if digits[:1] == "0" and digits[1:2].isdigit():
             raise InputError(f"the number {digits[:20]} starts with a zero", place)
         return digits + self._scale(digits, place)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from verify.errors import InputError, Place
@@ -40,6 +41,7 @@ class Passage:
     annotations: list[Token] = field(default_factory=list)
     display: Display | None = None
     labels: list[str] = field(default_factory=list)  # Between the two, as `subequations` has.
+    is_parted: bool = False  # Whether a command such as \maketitle stands between the two.
 
 
 @dataclass(frozen=True)
@@ -69,11 +71,16 @@ class Document:
         passage, inline = Passage(), False
         while token := self.expander.next():
             text = token.text
+            if self.expander.work < 0:
+                cause = "the document's macros and inputs are over the limit of what is expanded"
+                self.problems.append(InputError(cause, token.place))
+                break
             if token.kind is Kind.COMMENT:
                 self._comment(token, passage)
+                inline &= not passage.annotations
             elif token.kind is Kind.END:
                 self._leave()
-            elif not inline and (ending := self._ending(token)):
+            elif not (inline and text == "$") and (ending := self._ending(token)):
                 passage.display = self._display(token, ending, passage.labels)
                 yield passage
                 passage = Passage()
@@ -93,6 +100,7 @@ class Document:
         if comments.body_of(token):
             self._met.add(token)
             passage.annotations.append(token)
+            passage.is_parted = False
         elif comments.is_mistyped(token) or (passage.annotations and comments.lacks_marker(token)):
             raise comments.mistyped(token)
 
@@ -107,9 +115,11 @@ class Document:
                 arguments.accept("*")
                 arguments.one()
         except Malformed:
+            self.expander.work -= arguments.seen
             return True
         arguments.commit()
         parting = (PARAGRAPH, "\\item", "\\begin{document}", *_INPUTS, *_IMPORTS, *_PACKAGES)
+        passage.is_parted |= text not in (*IGNORED, "\\label", "\\begin{subequations}")
         return text[:1] != "\\" or text.startswith("\\end{") or text in parting
 
     def _ending(self, token: Token) -> str:
@@ -130,6 +140,7 @@ class Document:
             groups -= 1
         else:
             expander.macros.open()
+        self._skip_layout(opening.text[7:-1].rstrip("*"))
         expander.in_maths, last = True, opening
         while token := expander.next():
             if token.text == ending and (ending != "$" or expander.stack[-1].text == "$"):
@@ -155,6 +166,17 @@ class Document:
         stop = source.text.find("\n", stop)
         text = source.text[opening.offset : stop if stop >= 0 else None][:5_000]
         return Display(opening, tuple(tokens), (*labels, *_labels(tokens)), text)
+
+    def _skip_layout(self, environment: str) -> None:
+        """The arguments that give its columns or its frame."""
+        arguments = Arguments(self.expander.stack)
+        with suppress(Malformed):
+            if environment in ("IEEEeqnarray", "empheq", "dmath"):
+                arguments.optional()
+            if environment in ("IEEEeqnarray", "empheq", "alignat", "xalignat"):
+                arguments.one()
+            arguments.commit()
+        self.expander.work -= arguments.seen
 
     def _command(self, token: Token) -> None:
         text, arguments = token.text, Arguments(self.expander.stack)
@@ -203,7 +225,7 @@ class Document:
         arguments.commit()
         self._in_preamble |= token.text == "\\documentclass" and len(self._open) == 1
         if names[1:]:  # One at a time, so that each is read to its end before the next.
-            rest = (token.text, "{", ",".join(names[1:]), "}")
+            rest = (token.text, "{", *",".join(names[1:]), "}")
             self.expander.push([token.but(text) for text in rest], is_new=False)
         name = names[0].strip() + _PACKAGES[token.text]
         source = self._opener([os.path.join(os.path.dirname(self._root.name), name)], token.place)
@@ -216,8 +238,8 @@ class Document:
         if source.name in names:
             cycle = " -> ".join([*names[names.index(source.name) :], source.name])
             raise InputError(f"a file reads itself: {cycle}", token.place)
-        if len(names) > MAX_INPUT_DEPTH or self.expander.work < 0:
-            raise InputError("files are read too deeply or too often here", token.place)
+        if len(names) > MAX_INPUT_DEPTH:
+            raise InputError(f"inputs are nested deeper than {MAX_INPUT_DEPTH} files", token.place)
 
     def _enter(self, source: Source, is_package: bool) -> None:
         tokens = [*tokens_of(source), Token("", source, len(source.text), Kind.END)]

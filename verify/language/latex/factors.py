@@ -7,6 +7,8 @@ from verify.errors import InputError
 from verify.language.latex.nodes import GROUP, Nodes, ambiguous, shown
 from verify.language.scope import Parsed
 
+_LOGARITHMS = ("ln", "log", "lg")
+
 
 class Shape(Enum):
     ATOM = auto()
@@ -27,7 +29,13 @@ class Factor:
     nodes: Nodes = ()
     shape: Shape = Shape.ATOM
     argument: int = 0  # How many of its last nodes are an argument without brackets, as in \ln x.
-    is_operator: bool = False  # Whether it starts with one such as \ln or \sum.
+    operator: str = ""  # The one that it starts with, such as ln or sum.
+
+    def ends_argument_of(self, before: "Factor") -> bool:
+        """It does in \\ln x \\ln y, but \\ln 2 \\cosh x may well be one logarithm."""
+        if before.operator in _LOGARITHMS:
+            return self.operator in _LOGARITHMS
+        return self.operator not in ("", "sum")
 
     def unseen_braces(self) -> InputError:
         group = next((node for node in reversed(self.nodes) if node.text == GROUP), self.nodes[0])

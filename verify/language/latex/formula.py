@@ -3,6 +3,7 @@
 The result has the shape that the proof language's parser gives, so that one `Scope` resolves both.
 """
 
+import itertools
 from typing import Any
 
 from verify.errors import InputError, Place
@@ -14,6 +15,7 @@ from verify.language.latex.nodes import GROUP, Node, Nodes, ambiguous, shown, sp
 from verify.language.scope import Parsed
 
 MAX_DEPTH = 40
+MAX_FACTORS = 100
 
 _ROUNDINGS = {"\\lfloor": "floor", "\\lceil": "ceil"}
 _ENDS_A_TERM = frozenset(
@@ -71,7 +73,11 @@ class Formula(Cursor):
         start, is_signed = self.position, self.text in commands.SIGNS
         factor = self._signed()
         result, sign, shape = factor.tree, "", factor.shape
-        while self.text in commands.PRODUCTS or self.at_factor():
+        for count in itertools.count():
+            if not (self.text in commands.PRODUCTS or self.at_factor()):
+                break
+            if count > MAX_FACTORS:
+                raise InputError(f"a product may have {MAX_FACTORS} factors", self.peek().place)
             before, slash, operator = factor, sign == "/", self.accept(*commands.PRODUCTS)
             sign, place = operator.text if operator else "", (operator or self.peek()).place
             factor = self._signed()
@@ -80,7 +86,7 @@ class Formula(Cursor):
             shape = Shape.QUOTIENT if sign == "/" else Shape.PRODUCT
         if is_negated and factor.shape is Shape.SUM:
             raise factor.unseen_braces()
-        self.shape = Shape.SIGNED if is_signed else Shape.PRODUCT if factor.is_operator else shape
+        self.shape = Shape.SIGNED if is_signed else Shape.PRODUCT if factor.operator else shape
         return result
 
     def _check_product(
@@ -100,7 +106,7 @@ class Formula(Cursor):
             top = shown(self.nodes[start : self.position - len(left.nodes) - len(right.nodes) - 1])
             whole = shown(self.since(start))
             raise ambiguous(whole, f"{top}/({a} {b})", f"({top}/{a}) {b}", left.nodes[0].place)
-        if left.argument and sign != "*" and not right.is_operator:
+        if left.argument and sign != "*" and not right.ends_argument_of(left):
             head, tail = shown(left.nodes[: -left.argument]), shown(left.nodes[-left.argument :])
             more = f"{sign or ' '}{b}"
             readings = f"{head}({tail}{more})", f"{head}({tail}){more}"
@@ -137,7 +143,7 @@ class Formula(Cursor):
             if factor.shape is Shape.SUM:
                 raise factor.unseen_braces()
             tree = parsed("negation", word("-", sign.place), tree)
-        return Factor(tree, self.since(start), factor.shape, factor.argument, factor.is_operator)
+        return Factor(tree, self.since(start), factor.shape, factor.argument, factor.operator)
 
     def factor(self) -> Factor:
         start, context = self.position, self.context

@@ -22,7 +22,7 @@ from verify.language.latex.nodes import (
 from verify.language.latex.tokens import Kind, Token, joined
 from verify.language.scope import spelled_out
 
-MAX_TOKENS = 50_000
+MAX_TOKENS = 20_000
 MAX_NESTING = 40
 
 LABELS = ("\\label", "\\tag")
@@ -38,6 +38,7 @@ _PAIRS = {
     ("..", "."): "..",
     ("*", "*"): "**",
 }
+_BARS = {"\\lvert": OPENS, "\\rvert": CLOSES}
 _LENGTH = re.compile(r" ?[-+]? ?[\d.]+ ?(pt|em|ex|mu|cm|mm|in|bp|sp)")
 _ARGUMENT_COUNTS = {"\\frac": 2, "\\binom": 2, **dict.fromkeys(commands.MARKS, 1)}
 _WITH_OPTION = ("\\smash", "\\color", "\\textcolor", "\\displaybreak", "\\MoveEqLeft", "\\footnote")
@@ -79,7 +80,8 @@ class _Layout:
 
     def _add(self, token: Token, text: str, *parts: tuple[Node, ...], note: str = "") -> None:
         last = self.nodes[-1].text if self.nodes else ""
-        if (last, text) in _PAIRS and (not self.spaced or last == ":"):
+        touches = len(token.text) == 1 and (not self.spaced or last == ":")
+        if touches and (last, text) in _PAIRS:
             self.nodes[-1] = replace(self.nodes[-1], text=_PAIRS[last, text])
         elif last == "\\not" and text in commands.NEGATIONS:
             self.nodes[-1] = replace(self.nodes[-1], text=commands.NEGATIONS[text])
@@ -140,17 +142,9 @@ class _Layout:
     def _symbol(self, token: Token, text: str) -> None:
         rest = self.rest
         if text in commands.SIZES | commands.OPENING_SIZES | commands.CLOSING_SIZES:
-            size = OPENS if text in commands.OPENING_SIZES else text
-            size = CLOSES if text in commands.CLOSING_SIZES else size
-            written = rest.token().text
-            delimiter = {"\\lvert": "|", "\\rvert": "|", "<": "\\langle", ">": "\\rangle"}.get(
-                written, commands.SYNONYMS.get(written, written)
-            )
-            size = {"\\lvert": OPENS, "\\rvert": CLOSES}.get(written, size)
-            if delimiter != ".":
-                self._add(token, delimiter, note=size * (delimiter == "|"))
-        elif text in ("\\lvert", "\\rvert"):
-            self._add(token, "|", note=OPENS if text == "\\lvert" else CLOSES)
+            self._sized(token, text, rest.token().text)
+        elif text in _BARS:
+            self._add(token, "|", note=_BARS[text])
         elif text in ("\\hspace", "\\mspace"):
             rest.accept("*")
             self._space(token, rest.word())
@@ -165,6 +159,19 @@ class _Layout:
             if text[7:-1] in commands.INNER_DISPLAYS:
                 self._inner_display(text[7:-1])
             self._add(token, text)
+
+    def _sized(self, token: Token, size: str, written: str) -> None:
+        """Only a bar keeps its size, which tells it from the bars around it."""
+        angles = {"<": "\\langle", ">": "\\rangle"}
+        delimiter = angles.get(written) or commands.SYNONYMS.get(written, written)
+        if delimiter in ("|", *_BARS):
+            side = OPENS if size in commands.OPENING_SIZES else size
+            side = CLOSES if size in commands.CLOSING_SIZES else side
+            self._add(token, "|", note=_BARS.get(written, side))
+        elif delimiter in (*commands.BRACKETS, *commands.CLOSERS, "\\|", "/", "\\mid"):
+            self._add(token, delimiter)
+        elif delimiter != ".":
+            raise InputError(f"a bracket should follow {size}", token.place)
 
     def _ahead(self, count: int) -> str:
         stop = len(self.rest.stack) - self.rest.seen
@@ -232,7 +239,9 @@ class _Layout:
         )
 
     def _upright(self, token: Token, font: str, inside: tuple[Node, ...], is_script: bool) -> None:
-        is_name = all(node.is_letter or node.is_digit or node.text in "-\\_" for node in inside)
+        is_name = all(
+            node.is_letter or node.is_digit or node.text in ("-", "\\_") for node in inside
+        )
         if (name := "\\" + words_of(inside)) in (*commands.FUNCTIONS, "\\Pr") and font in (
             TEXT,
             UPRIGHT,

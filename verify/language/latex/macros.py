@@ -6,6 +6,8 @@ from verify.language.latex.arguments import Arguments, Malformed, Tokens, unwrap
 from verify.language.latex.commands import BUILT_IN, STRUCTURAL
 from verify.language.latex.tokens import Kind, Token
 
+_DEEPEST_GROUP = 255  # TeX's own limit.
+
 
 @dataclass(frozen=True)
 class Parameter:
@@ -96,20 +98,20 @@ class Macros:
 
     def open(self, is_branch: bool = False) -> None:
         self._groups.append(group := _Group(is_branch))
-        self._scopes += [] if is_branch else [group]
+        self._scopes += [group] * (not is_branch and len(self._scopes) < _DEEPEST_GROUP)
         self.unsure += is_branch
 
     def close(self) -> bool:
         """Whether the group was a branch."""
         if not self._groups:
             return False
-        if self._groups.pop().is_branch:
-            self.unsure -= 1
-            return True
-        for name, macro in self._scopes.pop().before.items():
-            self.meanings.pop(name, None)
-            self.meanings.update({name: macro} if macro else {})
-        return False
+        group = self._groups.pop()
+        self.unsure -= group.is_branch
+        if self._scopes and self._scopes[-1] is group:
+            for name, macro in self._scopes.pop().before.items():
+                self.meanings.pop(name, None)
+                self.meanings.update({name: macro} if macro else {})
+        return group.is_branch
 
     def define(self, name: str, macro: Macro, at: Token, everywhere: bool = False) -> None:
         if name in STRUCTURAL or (name in ("\\[", "\\]") and macro.is_internal):

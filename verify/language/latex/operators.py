@@ -8,14 +8,13 @@ from verify.language.latex import binders, commands, quantities
 from verify.language.latex.cursor import binary, call, numeral, parsed, word
 from verify.language.latex.factors import Factor, Shape
 from verify.language.latex.names import Undeclared, Written, read_name, starts_name
-from verify.language.latex.nodes import GROUP, Node, Nodes, ambiguous, shown, split
+from verify.language.latex.nodes import Node, Nodes, ambiguous, shown, split
 from verify.language.scope import Parsed
 from verify.language.vocabulary import WORDS
 
 if TYPE_CHECKING:
     from verify.language.latex.formula import Formula
 
-_ENCLOSING = ("(", "[", "\\{")
 _SEPARATORS = (",", ";", "\\|", "\\mid")
 
 
@@ -130,13 +129,9 @@ def _call(formula: "Formula", name: Written, function: str, count: int) -> Parse
     if name.exponent or formula.text == "^":
         readings = f"({name.source}(x))^n", f"{name.source} applied n times"
         raise ambiguous(f"{name.source}^n(x)", *readings, name.place)
-    if formula.text == GROUP and _is_enclosed(formula.peek()):
-        inside: Nodes = formula.take().parts[0][1:-1]
-    elif formula.text in _ENCLOSING:
-        inside = formula.bracketed()
-    else:
+    if not (bracket := formula.enclosed()):
         raise InputError(f"'{name.source}' needs its arguments in brackets", name.place)
-    pieces = split(inside, _SEPARATORS)
+    pieces = split(bracket[1:-1], _SEPARATORS)
     if len(pieces) < count:
         pieces = [half for piece in pieces for half in _at_double_bar(piece)]
     result = call(function, name.place, *(formula.inner(piece, name.place) for piece in pieces))
@@ -148,11 +143,6 @@ def _call(formula: "Formula", name: Written, function: str, count: int) -> Parse
 def _at_double_bar(nodes: list[Node]) -> list[list[Node]]:
     places = [n for n in range(1, len(nodes) - 2) if nodes[n].text == nodes[n + 1].text == "|"]
     return [nodes[: places[0]], nodes[places[0] + 2 :]] if len(places) == 1 else [nodes]
-
-
-def _is_enclosed(group: Node) -> bool:
-    inside = group.parts[0]
-    return bool(inside) and inside[0].text in _ENCLOSING and quantities.is_one_bracket(inside)
 
 
 def _function(formula: "Formula", name: str, place: Place, is_plain: bool = False) -> Factor:
@@ -172,15 +162,14 @@ def _function(formula: "Formula", name: str, place: Place, is_plain: bool = Fals
     if power:
         result = binary(result, "^", formula.inner(power, place), place)
     is_clear = not power and (is_plain or name in ("min", "max"))
-    return Factor(result, (), Shape.ATOM if is_clear else Shape.FUNCTION, bare, is_operator=True)
+    return Factor(result, (), Shape.ATOM if is_clear else Shape.FUNCTION, bare, name)
 
 
 def _arguments(formula: "Formula", name: str, place: Place) -> tuple[list[Parsed], int]:
     """And how many nodes they take, if they have no brackets."""
-    start, node = formula.position, formula.peek()
-    if node.text in _ENCLOSING or (node.text == GROUP and _is_enclosed(node)):
-        inside = formula.take().parts[0][1:-1] if node.text == GROUP else formula.bracketed()
-        return [formula.inner(piece, place) for piece in split(inside, [","])], 0
+    start = formula.position
+    if bracket := formula.enclosed():
+        return [formula.inner(piece, place) for piece in split(bracket[1:-1], [","])], 0
     if name in ("min", "max"):
         raise InputError(
             f"\\{name} needs its arguments in brackets, as in \\{name}\\{{a, b\\}}", place

@@ -48,12 +48,12 @@ class PaperReader:
 
     def read(self, on_unchecked: Callable[[Display], None] = lambda _: None) -> Paper:
         for passage in self.document.passages():
-            self._passage(passage)
+            is_checked = self._passage(passage)
             if display := passage.display:
-                is_checked = bool(passage.annotations)
                 label = display.labels[0] if display.labels else None
                 self.paper.displays.append(Listed(display.opening.place, label, is_checked))
                 if not is_checked:
+                    self._ids.update({label: self._ids.get(label) for label in display.labels})
                     on_unchecked(display)
         file = self.paper.file
         file.entries = list(map(self._with_ids, file.claims))
@@ -69,12 +69,13 @@ class PaperReader:
         key += f" {self._copies[key]}"
         return DisplayClaim(display, self.document.expander, self.opaque, key)
 
-    def _passage(self, passage: Passage) -> None:
-        display = passage.display
+    def _passage(self, passage: Passage) -> bool:
+        """Whether it made a claim."""
+        if not passage.annotations:
+            return False
         statements = [s for comment in passage.annotations for s in statements_of(comment)]
-        if display and not passage.annotations:
-            self._ids.update({label: self._ids.get(label) for label in display.labels})
-            return
+        is_general = statements and all(s.keyword in FOR_THE_DOCUMENT for s in statements)
+        display = None if is_general and passage.is_parted else passage.display
         claim = display and self.begin(display)
         for statement in statements:
             if statement.keyword in FOR_THE_DOCUMENT:
@@ -89,6 +90,7 @@ class PaperReader:
             for made in claim.finished(self.scope(display.opening.place)):
                 self.paper.file.add(made)
             self._ids.update(dict.fromkeys([*display.labels, claim.draft.id], claim.draft.id))
+        return claim is not None
 
     def declare(self, statement: Statement) -> None:
         """A statement that holds from its line on."""

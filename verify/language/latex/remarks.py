@@ -13,6 +13,7 @@ from verify.language.latex.nodes import (
     TEXT,
     Node,
     Nodes,
+    has_outer,
     has_relation,
     with_depths,
     words_of,
@@ -55,8 +56,10 @@ class Remarks:
         depths = [depth for _, depth in with_depths(row)]
         position = 0
         while position < len(row):
-            node, rest = row[position], row[position:]
-            stop = self._end(kept, rest) if depths[position] == (node.text == "(") else 0
+            node = row[position]
+            may_start = node.text in ("(", "\\forall") or self._is_prose(node)
+            rest = row[position:] if may_start and depths[position] == (node.text == "(") else ()
+            stop = self._end(kept, rest) if rest else 0
             if not stop:
                 kept.append(node)
             elif _words(rest[:stop]).lower() == "and":
@@ -67,31 +70,30 @@ class Remarks:
         return kept, []
 
     def _after(self, rest: Nodes) -> list[Node]:
-        kept, conditions = self.take(rest)
-        if conditions or any(node.text not in _APART for node in kept):
+        if any(node.text not in _APART for node in rest):
             raise InputError(f"a condition must end its row; {ADVICE}", rest[0].place)
-        return kept
+        return list(rest)
 
     def _is_prose(self, node: Node) -> bool:
         return node.text in commands.REFERENCES or (node.text == TEXT and not self.is_name(node))
 
     def _end(self, before: Nodes, rest: Nodes) -> int:
         """Where the remark that starts here ends, or 0 if none does."""
-        first = rest[0]
-        is_apart = not before or before[-1].text in _APART
+        first, last = rest[0], next((n for n in reversed(before) if n.text not in _APART), None)
+        # Where an operand is due, text is taken for one, unless it plainly gives a reason.
+        may_end = last is not None and last.ends_operand
+        is_apart = may_end and before[-1].text in _APART
         if first.text == "(":
-            stop = next(
-                (n for n, (_, d) in enumerate(with_depths(rest)) if d == 1 and _.text == ")"), 0
+            closed = (
+                n
+                for n, (node, depth) in enumerate(with_depths(rest))
+                if (node.text, depth) == (")", 1)
             )
-            inside = rest[1:stop]
-            follows = any(node.text not in _APART for node in before)
-            opens_with_prose = bool(inside) and self._is_prose(inside[0])
-            if opens_with_prose and (
-                is_apart or " " in _words(inside[:1]) or _REASON.match(_words(inside))
-            ):
-                return stop + 1 if follows or not has_relation(rest) else 0
-            is_aside = has_relation(inside) or any(n.text in ("\\in", "\\forall") for n in inside)
-            return stop + 1 if is_apart and follows and is_aside else 0
+            inside = rest[1 : next(closed, 0)]
+            is_prose = bool(inside) and self._is_prose(inside[0])
+            is_aside = is_prose or has_relation(inside) or has_outer(inside, ("\\in", "\\forall"))
+            is_plain = is_prose and (_is_known(_words(inside)) or inside[0].text != TEXT)
+            return len(inside) + 2 if is_plain or (is_apart and is_aside) else 0
         if first.text == "\\forall":
             return len(rest)
         if not self._is_prose(first):
@@ -102,8 +104,8 @@ class Remarks:
             return next((n for n in sizes if _is_balanced(_words(rest[:n]))), len(rest))
         if words.lower() == "and" or not words.strip(".,;"):
             return 1
-        is_known = _REASON.match(words) or _CONDITION.match(words)
-        return len(rest) if is_known or is_apart or " " in words else 0
+        is_remark = _is_known(words) or (may_end and _QUALIFIER.match(words))
+        return len(rest) if is_remark or is_apart else 0
 
     def _condition(self, remark: Nodes) -> Condition | None:
         """None if the remark only gives a reason."""
@@ -137,6 +139,10 @@ class Remarks:
         return True
 
 
+def _is_known(words: str) -> bool:
+    return bool(_REASON.match(words) or _CONDITION.match(words))
+
+
 def _is_balanced(words: str) -> bool:
     return words.count("(") <= words.count(")")
 
@@ -168,13 +174,6 @@ def _maths(remark: Nodes, words: str) -> tuple[Node, ...]:
         raise InputError(f"{cause}; {ADVICE}", remark[0].place)
     while nodes and nodes[-1].text in (",", ".", ";"):
         nodes.pop()
-    if is_enclosed:
-        nodes = nodes[
-            remark[0].text == "(" : len(nodes) - (bool(nodes) and _closes_more(nodes, remark))
-        ]
+    if is_enclosed and nodes:  # Its brackets may stand in the text or outside it.
+        return tuple(nodes[remark[0].text == "(" : len(nodes) - (nodes[-1] is remark[-1])])
     return tuple(nodes)
-
-
-def _closes_more(nodes: Nodes, remark: Nodes) -> bool:
-    """Whether the last node is the bracket that ends the remark."""
-    return nodes[-1].text == ")" and nodes[-1] is remark[-1]

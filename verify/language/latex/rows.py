@@ -14,6 +14,7 @@ from verify.language.latex.nodes import (
     Node,
     Nodes,
     ambiguous,
+    has_outer,
     has_relation,
     shown,
     with_depths,
@@ -144,7 +145,8 @@ class _Joiner:
         if first.is_operator:
             return False
         is_complete = self.has_relation and not self.depth
-        if is_complete and (self.is_closed or (relations and not self.is_one_formula)):
+        is_indented = self.is_one_formula or (self.is_aligned and has_outer(row[:start], [COLUMN]))
+        if is_complete and (self.is_closed or (relations and not is_indented)):
             return True
         what = f"the row that starts with {shown(row[start : start + 4])}"
         advice = "start it with \\times, or end the row above with a comma"

@@ -1,0 +1,90 @@
+"""An unknown quantity as a function of the variables and indices that are written in it.
+
+Two quantities are the same only if they are written alike.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from verify.errors import InputError
+from verify.language.latex import commands
+from verify.language.latex.context import Context
+from verify.language.latex.cursor import Cursor, parsed, word
+from verify.language.latex.names import Written, read_name, starts_name
+from verify.language.latex.nodes import TEXT, UPRIGHT, Node, Nodes, words_of, written
+from verify.language.scope import Parsed, spelled_out
+
+_GROWTH = re.compile(
+    r"(\\(wide)?tilde\{)?(O|o|\\math(cal|rm|scr)\{O\}|\\[Oo]mega|\\Theta)\}?"
+    r"|\\(mathrm|text)\{poly(log)?\}"
+)
+
+
+def is_growth(node: Node) -> bool:
+    return bool(_GROWTH.fullmatch(written([node])))
+
+
+def name_at(context: Context, cursor: Cursor) -> Written | None:
+    if not starts_name(first := cursor.peek()):
+        return None
+    try:
+        return read_name(cursor, lambda run: context.is_word(run, first.place))
+    except InputError:
+        return None
+
+
+def quantity(context: Context, source: Nodes, is_chance: bool) -> Parsed:
+    place, arguments = source[0].place, list[str]()
+    template = written(_with_holes(context, source, arguments))
+    known, occurrence = sorted({*context.bound, *context.scope.names}), ""
+    if not _has_growth(source):
+        # The p of \hat{p} is not the variable p, yet the quantity may change with that.
+        letters = set(_letters(source))
+        known = [name for name in known if re.split("[_']", spelled_out(name))[0] in letters]
+    elif context.owner:
+        occurrence = f"{context.owner} {next(context.occurrences)}"
+    else:
+        raise InputError("each O(…) is a quantity of its own, so it cannot be given a name", place)
+    texts = template, occurrence, "chance" * is_chance, *dict.fromkeys([*arguments, *known])
+    return parsed("opaque", *(word(text, place) for text in texts))
+
+
+def _letters(nodes: Nodes) -> Iterator[str]:
+    """And the words. The letters of a word in text do not count."""
+    yield from re.findall(r"[^\W\d_]+", written(nodes))
+    for node in nodes:
+        yield node.text
+        if node.text in (TEXT, UPRIGHT):
+            yield from "".join(words_of(node.parts[0]).split("$")[1::2])
+        else:
+            yield from (letter for part in node.parts for letter in _letters(part))
+
+
+def _has_growth(nodes: Nodes) -> bool:
+    pairs = pairwise(nodes)
+    if any(after.text in ("(", "_", "{") and is_growth(node) for node, after in pairs):
+        return True
+    return any(_has_growth(part) for node in nodes for part in node.parts)
+
+
+def _with_holes(context: Context, nodes: Nodes, arguments: list[str]) -> tuple[Node, ...]:
+    """Each variable becomes #n#, where n is its place among the arguments."""
+    if not nodes:
+        return ()
+    cursor, result = Cursor(nodes, nodes[0].place, context.plain), []
+    while (node := cursor.peek()).text:
+        start, name = cursor.position, name_at(context, cursor)
+        variable = name and name.exponent is None and context.variable(name.name)
+        if variable and not context.is_sequence(variable):
+            arguments += [variable] * (variable not in arguments)
+            result.append(Node(f"#{arguments.index(variable)}#", node.place))
+            continue
+        cursor.position = start + 1
+        if node.text not in (TEXT, UPRIGHT, *commands.MARKS):
+            node = replace(
+                node, parts=tuple(_with_holes(context, p, arguments) for p in node.parts)
+            )
+        result.append(node)
+    return tuple(result)
