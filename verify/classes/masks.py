@@ -61,7 +61,7 @@ def least_masks(points: int, flips: bool, upper: int) -> Masks:
             moved = low[move, rest & 255] | high[move, rest >> 8]
             keep[tied] &= settled[moved] >= masks[tied] & (2**width - 1)
         masks = masks[keep]
-    return masks[masks != 0]
+    return np.compress(masks != 0, masks)
 
 
 @cache

@@ -58,7 +58,8 @@ def _ldim(batch: Batch) -> Values:
 def _vc(batch: Batch) -> Values:
     """A shattered set is everything, or it misses a point."""
     fewer = batch.best(lambda zeros, ones: batch.below("vc", zeros | ones), splitting=False)
-    return np.where(batch.masks == 2**2**batch.points - 1, batch.points, fewer)
+    whole: Values = batch.masks == 2**2**batch.points - 1
+    return np.where(whole, batch.points, fewer)
 
 
 def _threshold(batch: Batch) -> Values:
@@ -73,7 +74,8 @@ def _threshold(batch: Batch) -> Values:
 
 def _randomized(batch: Batch) -> Values:
     def at_point(zeros: Values, ones: Values) -> Values:
-        return (_UNIT + batch.below("randomized", zeros) + batch.below("randomized", ones)) // 2
+        both: Values = batch.below("randomized", zeros) + batch.below("randomized", ones)
+        return (_UNIT + both) // 2
 
     return batch.best(at_point)
 
@@ -108,7 +110,8 @@ def _height(batch: Batch) -> Values:
 
 def _intersection_closed(batch: Batch) -> Values:
     masks, count = batch.masks, 2**batch.points
-    meets = {count - 1: masks}  # With each hypothesis, the meets of every member.
+    # With each hypothesis, the meets of every member.
+    meets: dict[int, Values] = {count - 1: masks}
     closed = np.ones(len(masks), dtype=bool)
     for h in reversed(range(count - 1)):
         step = ~h & (h + 1)

@@ -103,7 +103,7 @@ def _decided(link: Relation, evaluator: CaseEvaluator) -> tuple[Answer, float]:
     if evaluator.holds(link):
         return Answer.YES, 0.0
     gap = evaluator.value(tree.Add((link.left, tree.Neg(link.right))))
-    return Answer.NO, 1 + float(min(abs(gap), _FAR) if isinstance(gap, Fraction) else 0)
+    return Answer.NO, 1 + float(min(abs(gap), Fraction(_FAR)) if isinstance(gap, Fraction) else 0)
 
 
 @lru_cache(maxsize=4)

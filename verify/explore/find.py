@@ -6,7 +6,7 @@ search finds classes and shrinks them. A class is smallest only when the two mee
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import count
@@ -127,15 +127,18 @@ class _Search:
             if not (attempts := self.attempts(turn)):
                 return
             before = finding.rows
-            for rows in self.run(attempt, attempts, f"round{turn}"):
-                self.offer(rows)
+            with closing(self.run(attempt, attempts, f"round{turn}")) as results:
+                for rows in results:
+                    self.offer(rows)
+                    if finding.settled:
+                        return
             while not finding.settled and (points := finding.frontier[0]) not in grown:
                 grown.add(points)
                 self.by_growth(points)
             idle = 0 if finding.rows != before else idle + 1
 
     def attempts(self, turn: int) -> list[Attempt]:
-        """Half go to the fewest points that are open, and the others take turns."""
+        """The families come first. Half go to the fewest open points, and the others take turns."""
         finding = self.finding
         best = shape(finding.rows) if finding.rows else (finding.max_points, math.inf)
         shapes = [
@@ -146,7 +149,7 @@ class _Search:
         half = _ATTEMPTS_PER_ROUND // 2
         places = [0] * half + [turn * half + step + 1 for step in range(half)]
         aims = [shapes[place % len(shapes)] for place in places] if shapes else []
-        aims += [(0, 0)] * bool(aims and not turn)
+        aims = [(0, 0)] * bool(aims and not turn) + aims
         return [Attempt(finding.condition, turn * 8 + i, *aim) for i, aim in enumerate(aims)]
 
     def by_growth(self, points: int) -> None:
@@ -184,7 +187,9 @@ class _Search:
                 return
             self.finding.frontier = (points + 1, 1)
 
-    def run(self, function: Callable[[Any], Any], pieces: Sequence[Any], stage: str) -> Any:
+    def run(
+        self, function: Callable[[Any], Any], pieces: Sequence[Any], stage: str
+    ) -> Generator[Any, None, None]:
         rows = self.finding.rows
         best = "{1} hypotheses on {0} points".format(*shape(rows)) if rows else "none"
         news = f"Searching from {self.finding.frontier[0]} points; best so far: {best}"

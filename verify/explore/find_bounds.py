@@ -14,7 +14,7 @@ from typing import NamedTuple
 from verify.explore.class_judge import Judge
 
 _LIKE_LDIM = ("ldim", "tree_depth", "game_value", "soa_mistakes")
-_MAX_STEPS = 100_000
+_MAX_STEPS = 30_000
 _MAX_RANDOMIZED_POINTS = 7  # Past this it has too many values, and is left unknown.
 # No subclass has more of these than its class.
 MONOTONE = ("vc", "ldim", "threshold")

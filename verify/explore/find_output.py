@@ -1,7 +1,6 @@
 """What `find` gives: text, JSON, and a class file with its certificates."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import count, groupby
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,7 @@ from verify.explore.class_condition import changed_by_flips, read_condition
 from verify.explore.class_judge import class_of, judge_of
 from verify.explore.find import Finding
 from verify.explore.find_seeded import Rows, shape
-from verify.explore.runs import journal_for
+from verify.explore.runs import journal_for, remove_journal
 from verify.files import write_atomically
 
 _METHODS = {
@@ -72,8 +71,7 @@ class Files:
 
     def remove_journals(self) -> None:
         for journal in self._journals:
-            with suppress(FileNotFoundError):
-                journal.unlink()
+            remove_journal(journal)
 
 
 def _default_names() -> Iterator[Path]:

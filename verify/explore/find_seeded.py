@@ -1,5 +1,6 @@
 """Looking for a class among families, products and random classes, and shrinking it."""
 
+import math
 import random
 from collections.abc import Iterator
 from functools import cache
@@ -13,7 +14,10 @@ MAX_SIZE = 1024
 _MAX_FAMILY_POINTS = 32
 # The work of a piece, in table cells that are measured. Counting them keeps it repeatable.
 _CELLS, _CELLS_PER_CALL, _WALK_STEPS = 250_000, 20, 120
-_PARAMETERS = {
+# Other terms may visit every version space, so they are tried on small tables only.
+_QUICK = {"size", "points", "ldim", "vc", "threshold", "intersection_closed"}
+_MAX_CELLS, _MAX_SLOW_CELLS = 2500, 300
+_PARAMETERS: dict[str, list[tuple[int, ...]]] = {
     "unions": [(n, k) for n in range(4, 11) for k in (2, 3)],
     "sparse": [(n, k) for n in range(3, 13) for k in (1, 2, 3)],
     "affine": [(2, 2, 1), (2, 3, 1), (2, 3, 2), (2, 4, 2), (2, 4, 3), (3, 2, 1), (5, 2, 1)],
@@ -62,6 +66,9 @@ class _Search:
         self.piece, self.judge = piece, judge_of(piece.condition)
         self.random = random.Random(f"{piece.seed} {piece.points}")
         self.cells = 0
+        self.slow = not _QUICK.issuperset(self.judge.condition.terms)
+        needed = 2 * piece.points * piece.size
+        self.max_cells = max(needed, _MAX_SLOW_CELLS if self.slow else _MAX_CELLS)
         self.known: dict[Rows, tuple[bool, float]] = {}
 
     def meets(self, rows: Rows) -> bool:
@@ -135,11 +142,13 @@ class _Search:
                 yield rows[:gone] + rows[gone + 1 :]
 
     def _judged(self, rows: Rows) -> tuple[bool, float]:
+        self.cells += _CELLS_PER_CALL
+        if (cells := len(rows) * len(rows[0])) > self.max_cells:
+            return False, math.inf
         if rows not in self.known:
-            self.cells += len(rows) * len(rows[0])
+            self.cells += cells * (1 + self.slow * len(rows) // 8)
             values = self.judge.values(class_of(rows))
             self.known[rows] = self.judge.answer(values) is Answer.YES, self.judge.distance(values)
-        self.cells += _CELLS_PER_CALL
         return self.known[rows]
 
 
