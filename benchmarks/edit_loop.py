@@ -1,6 +1,7 @@
 """What the cache saves, and how time grows with a paper: `python -m benchmarks.edit_loop`.
 
-Each figure is the wall time of the whole command, and each target is a ratio within this run.
+Each target is a ratio within this run. The audit is timed by the clock, as a user waits for it.
+Growth is in processor time, workers included, which other work on the machine disturbs less.
 """
 
 import argparse
@@ -9,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 UNCHANGED_SHARE = 0.05
@@ -34,36 +36,40 @@ def paper(displays: int) -> str:
     return "\n".join([*parts, "\\end{document}\n"])
 
 
-def timed(folder: str, *paths: str) -> float:
+def processor_time() -> float:
+    return sum(os.times()[2:4])
+
+
+def timed(clock: Callable[[], float], folder: str, *paths: str) -> float:
     environment = {k: v for k, v in os.environ.items() if k != "LITTLESTONE_NO_CACHE"}
     command = [sys.executable, "-m", "verify", "check", "--", *paths]
-    started = time.monotonic()
+    started = clock()
     run = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
-    seconds = time.monotonic() - started
+    seconds = clock() - started
     if run.returncode:
         raise SystemExit(f"The check failed:\n{run.stdout[-1000:]}{run.stderr}")
     return seconds
 
 
-def cold_and_unchanged(text: str | None) -> tuple[float, float]:
+def cold_and_unchanged(text: str | None, clock: Callable[[], float]) -> tuple[float, float]:
     """Of this paper, or of the audit."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "littlestone.toml").touch()
         paths = ["paper.tex"] if text else []
         if text:
             Path(folder, "paper.tex").write_text(text)
-        return timed(folder, *paths), min(timed(folder, *paths) for _ in range(3))
+        return timed(clock, folder, *paths), min(timed(clock, folder, *paths) for _ in range(3))
 
 
 def audit() -> bool:
-    cold, unchanged = cold_and_unchanged(None)
+    cold, unchanged = cold_and_unchanged(None, time.monotonic)
     print(f"The audit: cold {cold:.1f} s, unchanged {unchanged:.2f} s.")
     print(f"  That is {unchanged / cold:.1%}; the target is at most {UNCHANGED_SHARE:.0%}.")
     return unchanged <= UNCHANGED_SHARE * cold
 
 
 def growth() -> bool:
-    few, many = (cold_and_unchanged(paper(size)) for size in SIZES)
+    few, many = (cold_and_unchanged(paper(size), processor_time) for size in SIZES)
     linear = SIZES[1] / SIZES[0]
     print(f"From {SIZES[0]:,} displays to {SIZES[1]:,}; the target is at most {linear:.0f} times.")
     for name, short, long in zip(("cold", "unchanged"), few, many, strict=True):
