@@ -74,8 +74,9 @@ def _threshold(batch: Batch) -> Values:
 
 def _randomized(batch: Batch) -> Values:
     def at_point(zeros: Values, ones: Values) -> Values:
-        both: Values = batch.below("randomized", zeros) + batch.below("randomized", ones)
-        return (_UNIT + both) // 2
+        both = batch.below("randomized", zeros) + batch.below("randomized", ones)
+        found: Values = (_UNIT + both) // 2
+        return found
 
     return batch.best(at_point)
 
