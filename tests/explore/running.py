@@ -12,12 +12,12 @@ LONG = ["sweep", bundled("models") / "random_erm.toml", "--vary", "k=2..4", "--v
 
 @contextmanager
 def started(*arguments, **options):
-    process = subprocess.Popen([sys.executable, "-m", *map(str, arguments)], text=True, **options)
-    try:
-        yield process
-    finally:
-        process.kill()
-        process.communicate()
+    command = [sys.executable, "-m", *map(str, arguments)]
+    with subprocess.Popen(command, text=True, **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
 def until(condition):

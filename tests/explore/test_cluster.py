@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
@@ -14,7 +15,7 @@ from verify.errors import InputError
 from verify.executors import open_executor
 from verify.files import bundled
 
-LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+MANUAL = (Path(__file__).parents[2] / "docs" / "cluster.md").read_text("utf-8")
 CLAIMS = """
 claim sizes
   int k in 1..4
@@ -27,25 +28,30 @@ claim square
 """
 
 
+def documented(start, address=""):
+    """The manual's command, with a free port in place of its own."""
+    (line,) = (line for line in MANUAL.splitlines() if line.startswith(start))
+    return line.replace("tcp://127.0.0.1:8786", address).replace("--port 8786", "--port 0").split()
+
+
 @contextmanager
 def dask_scheduler(folder):
     file = folder / "scheduler.json"
-    options = ["--port", 0, "--scheduler-file", file]
-    with started("dask", "scheduler", *LOOPBACK, *options, cwd=folder) as process:
+    with started(*documented("dask scheduler"), "--scheduler-file", file, cwd=folder) as process:
         until(lambda: file.exists() and file.read_text().rstrip().endswith("}"))
         yield json.loads(file.read_text())["address"], process
 
 
 def dask_worker(address, folder, *options):
-    options = (*LOOPBACK, "--local-directory", folder, *options)
-    return started("dask", "worker", address, *options, cwd=folder)
+    options = ("--local-directory", folder, *options)
+    return started(*documented("dask worker", address), *options, cwd=folder)
 
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
     """Its worker is daemonic and has two threads, in a folder with none of the user's files."""
     folder = tmp_path_factory.mktemp("cluster")
-    with dask_scheduler(folder) as (address, _), dask_worker(address, folder, "--nthreads", 2) as w:
+    with dask_scheduler(folder) as (address, _), dask_worker(address, folder) as w:
         with open_executor(None, address) as executor:
             until(lambda: executor.slots == 2)
         yield address
@@ -55,7 +61,7 @@ def cluster(tmp_path_factory):
 
 def test_a_worker_killed_mid_run_changes_nothing(cli, cluster, tmp_path):
     output, journal = tmp_path / "a.csv", tmp_path / "a.csv.journal"
-    with dask_worker(cluster, tmp_path, "--nthreads", 2, "--no-nanny") as victim:
+    with dask_worker(cluster, tmp_path, "--no-nanny") as victim:
         with open_executor(None, cluster) as executor:
             until(lambda: executor.slots == 4)
         with started("verify", *LONG, "-o", output, "--scheduler", cluster) as sweep:
@@ -65,6 +71,12 @@ def test_a_worker_killed_mid_run_changes_nothing(cli, cluster, tmp_path):
             assert sweep.wait(120) == 0
     assert cli(*LONG, "-o", tmp_path / "b.csv").code == 0
     assert output.read_bytes() == (tmp_path / "b.csv").read_bytes()
+
+
+def test_the_manuals_sweep(cli, cluster, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "models").symlink_to(bundled("models"))
+    assert cli(*documented("littlestone sweep", cluster)[1:]).out == "Wrote 12 rows to k.csv.\n"
 
 
 def test_limits_and_cancelling_hold_on_a_cluster(cluster):

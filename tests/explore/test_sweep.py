@@ -90,7 +90,8 @@ def test_each_row_is_what_law_gives(cli, tmp_path):
                 number.lo,
                 number.hi,
             ]
-        assert Fraction(row["failure_exact"]) == (failure := law.law["failure"].exact)
+        failure = law.law["failure"].exact
+        assert Fraction(row["failure_exact"]) == failure
         loss = failure + sum(law.law[h].exact * law.loss[h].exact for h in law.loss)
         assert Fraction(row["loss_lo"]) <= Fraction(row["loss_exact"]) == loss
         assert loss <= Fraction(row["loss_hi"])

@@ -35,6 +35,7 @@ class Cluster:
             asyncio.Semaphore(jobs) if jobs else nullcontext()
         )
         self._loop = asyncio.new_event_loop()
+        self._loop.set_exception_handler(lambda *_: None)  # Dask leaves stray timeouts unread.
         self._thread = Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
         try:
