@@ -139,6 +139,9 @@ define f(t) = t^2  :: f x  :: !needs its arguments
 define \mathrm{KL}(p\|q) = p - q  :: \text{KL}(a \,\|\, b) {\rm KL}(a, b)  :: KL(a, b)*KL(a, b)
 define D_{KL}(p||q) = p - q  :: D_{KL}(a||b) D_\mathrm{KL}(a \parallel |b|)  :: D_KL(a, b)*D_KL(a, abs(b))
 log base 2  :: \log x + \lg x  :: log2(x) + log2(x)
+law q  :: \mathrm{entropy}(q) + q_1 + q[2]  :: entropy(q) + q[1] + q[2]
+opaque \sup, L  :: \sup_h L(h) + \sup_h L(h)^2  :: \sup_h L(h) + \sup_h L(h)^2
+opaque \sup, L  :: \sup_h L(h) - L(h)  :: !inside it or outside it
 log base e  :: \log x  :: ln(x)
 """  # noqa: E501
 
@@ -202,6 +205,7 @@ a &= b & c &= x  :: a = b; c = x
 a \le 2b, \qquad 2c \le x \text{ and } -y < a^2  :: a <= 2*b; 2*c <= x; -y < a^2
 a &= \left( b \right. \\ & \left. + c \right) x  :: a = (b + c)*x
 a &\overset{(a)}{\le} b \stackrel{\text{(ii)}}{=} c \tag{$*$}  :: a <= b; b = c
+a \mathop{\le}^{(a)} b  :: a <= b
 a &= b \intertext{and so, as $x > 0$,} &= c \label{x} \qedhere  :: a = b; b = c
 a &\le b && \text{(by Jensen)} \\ &\le c \quad \text{since } x > 0  :: a <= b; b <= c
 a &\le b \quad (\text{by } \eqref{x}) \\ &\le c, && \text{convexity}  :: a <= b; b <= c

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 from verify.audit.boundary import Boundary
@@ -24,6 +25,7 @@ class Documents:
 
     def __init__(self) -> None:
         self._sources: dict[str, Source] = {}
+        self._has_class: dict[Source, bool] = {}
         self._read_by: dict[Source, set[Source]] = {}
 
     def source(self, path: Path) -> Source:
@@ -45,15 +47,19 @@ class Documents:
 
     def home(self, part: Source, others: Sequence[Source]) -> Source:
         """The document that reads this file, which is itself if no other does."""
-        if _CLASS.search(part.text):
+        if self._is_root(part):
             return part
-        roots = [source for source in (*others, *self._near(part)) if _CLASS.search(source.text)]
-        readers = [root for root in (*roots, *others) if part in self._reads(root)]
+        for root in filter(self._is_root, chain(others, self._near(part))):
+            if part in self._reads(root):
+                return root
         # Of fragments that read each other, the outermost has the most.
-        return next((r for r in readers if r in roots), max(readers, key=self._size, default=part))
+        readers = (other for other in others if part in self._reads(other))
+        return max(readers, key=lambda reader: len(self._reads(reader)), default=part)
 
-    def _size(self, root: Source) -> int:
-        return len(self._reads(root))
+    def _is_root(self, source: Source) -> bool:
+        if source not in self._has_class:
+            self._has_class[source] = bool(_CLASS.search(source.text))
+        return self._has_class[source]
 
     def _reads(self, root: Source) -> set[Source]:
         if root not in self._read_by:

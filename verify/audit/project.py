@@ -5,15 +5,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from verify.audit.boundary import Boundary
 from verify.audit.documents import MAX_FILE_BYTES, Documents
 from verify.errors import InputError, NoClaims, Place, near_match
 from verify.files import bundled, read_text
 from verify.language.claims import Claim, Figure
-from verify.language.latex.paper import Listed, Paper, PaperReader
 from verify.language.latex.tokens import Source
 from verify.language.proof_file import ProofFile, read_proof
+
+if TYPE_CHECKING:
+    from verify.language.latex.paper import Listed, Paper, PaperReader
 
 MAX_IMPORT_DEPTH = 50
 
@@ -23,7 +26,7 @@ class Project:
     claims: list[Claim] = field(default_factory=list)  # Those of the files that were asked for.
     files: dict[str, ProofFile] = field(default_factory=dict)  # All that were read, by name.
     asked: list[ProofFile] = field(default_factory=list)  # In the order in which they were named.
-    displays: list[Listed] | None = None  # Those of the LaTeX files, if any was asked for.
+    displays: list["Listed"] | None = None  # Those of the LaTeX files, if any was asked for.
 
     @property
     def unchecked(self) -> int | None:
@@ -134,7 +137,9 @@ class Loader:
             homes.setdefault(self.documents.home(part, parts), set()).add(part.name)
         return homes
 
-    def reader(self, root: Source) -> PaperReader:
+    def reader(self, root: Source) -> "PaperReader":
+        from verify.language.latex.paper import PaperReader  # Proof files need not wait for it.
+
         boundary = Boundary.around(Path(root.name))
         document = self.documents.open(root)
         return PaperReader(document, lambda name, at: self._import(name, at, boundary))
@@ -161,7 +166,7 @@ class Loader:
         return replace(paper.file, entries=[claim for claim in claims if is_asked(claim.place)])
 
     @staticmethod
-    def _paper(reader: PaperReader) -> Paper:
+    def _paper(reader: "PaperReader") -> "Paper":
         """A file that could not be read may be why a formula was not, so it is reported first."""
         problems = reader.document.problems
         try:

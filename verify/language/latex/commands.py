@@ -52,12 +52,13 @@ DEFINING = (":=", "=:")
 NEGATIONS = {"=": "\\ne", "<": "\\ge", ">": "\\le", "\\le": ">", "\\ge": "<"}
 VAGUE_RELATIONS = _commands(
     "ll gg approx sim simeq lesssim gtrsim asymp propto equiv cong preceq succeq prec succ doteq "
-    "to in notin subset subseteq supset supseteq lessapprox gtrapprox"
+    "to in notin subset subseteq supset supseteq lessapprox xrightarrow mapsto gtrapprox"
 )
 CONNECTIVES = _commands(
     "implies iff Rightarrow Longrightarrow Leftrightarrow Longleftrightarrow Leftarrow impliedby "
     "therefore exists"
 )
+OTHER_OPERATORS = _commands("bmod pmod mod wedge vee land lor circ oplus otimes cup cap setminus")
 SIGNS = ("+", "-")
 PRODUCTS = ("*", "/")
 BRACKETS = {

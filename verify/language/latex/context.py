@@ -7,10 +7,11 @@ from itertools import count
 
 from verify.errors import InputError, Place
 from verify.language import tree
+from verify.language.kinds import kind_of
 from verify.language.latex import commands
 from verify.language.latex.nodes import Node, Nodes, ambiguous
 from verify.language.scope import Parsed, Scope, find_name
-from verify.language.vocabulary import WORDS
+from verify.language.vocabulary import BRACKETS, WORDS
 
 _IN_DISPLAYS = (*(name[1:] for name in commands.FUNCTIONS), "Pr")
 _IN_ANNOTATIONS = (*tree.FUNCTIONS, *tree.CONSTANTS, *WORDS, "sum", "limit")
@@ -34,6 +35,11 @@ class Context:
 
     def is_sequence(self, name: str) -> bool:
         return not find_name(name, self.bound) and self.scope.sequence(name) is not None
+
+    def has_items(self, name: str) -> bool:
+        """A sequence has, and so has a law, a vote or a hypothesis."""
+        meaning = self.scope.names.get(self.variable(name) or "")
+        return self.is_sequence(name) or (meaning is not None and kind_of(meaning) in BRACKETS)
 
     def definition(self, name: str) -> str | None:
         known = self.scope.definitions
@@ -59,6 +65,13 @@ class Context:
         outer, self.bound = self.bound, {**self.bound, index: ends}
         yield
         self.bound = outer
+
+    def check_outside(self, name: str, place: Place) -> None:
+        """A later term that mentions the index of a sum may be meant to lie inside it."""
+        if name in self.ended and name not in self.bound:
+            what = f"{name}, which the operator at column {self.ended[name].column} runs over,"
+            advice = "put brackets around all that it covers"
+            raise ambiguous(what, "inside it", "outside it", place, advice)
 
     def check_defined(self, side: Parsed, sign: Node) -> None:
         """A definition is no claim, but it can be compared with the annotation's own."""

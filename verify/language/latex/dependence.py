@@ -39,9 +39,13 @@ def quantity(context: Context, source: Nodes, is_chance: bool) -> Parsed:
     place, arguments = source[0].place, list[str]()
     template = written(_with_holes(context, source, arguments))
     known, occurrence = sorted({*context.bound, *context.scope.names}), ""
+    letters = set(_letters(source))
+    is_binder = source[0].text[0] == "\\" and [node.text for node in source[1:2]] == ["_"]
+    own = set(_letters(source[2:3] if is_binder else ()))
+    for letter in sorted(letters - own):
+        context.check_outside(letter, place)
     if not _has_growth(source):
         # The p of \hat{p} is not the variable p, yet the quantity may change with that.
-        letters = set(_letters(source))
         known = [name for name in known if re.split("[_']", spelled_out(name))[0] in letters]
     elif context.owner:
         occurrence = f"{context.owner} {next(context.occurrences)}"

@@ -128,10 +128,17 @@ class _Layout:
             rest.optional()
             node = Node(text, token.place, True, note=rest.word())
             (self.labels if text in LABELS else self.nodes).append(node)
+        elif text in ("^", "_") and self._at_tag():
+            self.nodes[-1] = replace(self.nodes[-1], note=words_of(self._argument()))
         elif text == "\\ensuremath":
             self._splice(self._argument())
         else:
             self._symbol(token, text)
+
+    def _at_tag(self) -> bool:
+        """As in \\mathop{\\le}^{(a)}. Any other script makes it another relation."""
+        is_tag = self._ahead(4).startswith(("{(", "{\\text{("))
+        return is_tag and bool(self.nodes) and self.nodes[-1].is_relation
 
     def _check_digits(self, token: Token) -> None:
         last, following = self.rest.stack[-self.rest.seen].text, self._ahead(1)

@@ -97,7 +97,7 @@ def written(nodes: Nodes) -> str:
         if (node.is_relation or node.text in commands.VAGUE_RELATIONS) and position:
             piece = f" {piece} "
         elif piece[:1].isalnum() or piece[:1] == "#":
-            piece = " " * bool(re.search(r"\\[A-Za-z]+$", text[-40:])) + piece
+            piece = " " * bool(re.search(r"(\\[A-Za-z]+|[_^]\w)$", text[-40:])) + piece
         text += piece
     return text.strip()
 

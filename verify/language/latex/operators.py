@@ -49,7 +49,7 @@ def _named(formula: "Formula", name: Written, is_upright: bool) -> Parsed:
     context, place = formula.context, name.place
     index = next((index for index in context.bound if name.mentions(index)), None)
     variable, definition = context.variable(name.name), context.definition(name.name)
-    if name.subscript and context.is_sequence(name.family):
+    if name.subscript and context.has_items(name.family):
         if variable or definition:
             readings = f"the name {name.name}", f"an item of {name.family}"
             raise ambiguous(name.source, *readings, place, "declare only one of them")
@@ -76,17 +76,9 @@ def _named(formula: "Formula", name: Written, is_upright: bool) -> Parsed:
             if is_hidden
             else parsed("name", word("e", place))
         )
-    _check_ended(formula, name)
+    formula.context.check_outside(name.name, name.place)
     known = [*context.scope.names, *context.scope.definitions]
     raise Undeclared(name, known, _looks_like_call(formula), context.bound.get(index or "", ""))
-
-
-def _check_ended(formula: "Formula", name: Written) -> None:
-    ended = formula.context.ended
-    for index in (i for i in ended if i == name.name and i not in formula.context.bound):
-        what = f"{index}, which the sum or limit at column {ended[index].column} runs over,"
-        advice = "put brackets around all that it covers"
-        raise ambiguous(what, "inside it", "outside it", name.place, advice)
 
 
 def _looks_like_call(formula: "Formula") -> bool:
@@ -105,15 +97,10 @@ def _looks_like_call(formula: "Formula") -> bool:
 
 
 def _variable(formula: "Formula", name: Written, variable: str) -> Parsed:
-    _check_ended(formula, name)
+    formula.context.check_outside(name.name, name.place)
     context, token = formula.context, word(variable, name.place)
-    is_object = isinstance(context.scope.names.get(variable), tree.Object | tree.Defined)
-    is_indexed = context.is_sequence(variable) or (
-        formula.plain
-        and not formula.peek().spaced
-        and (is_object or variable in context.scope.parameters)
-    )
-    if formula.text == "[" and is_indexed:
+    is_parameter = variable in context.scope.parameters and not formula.peek().spaced
+    if formula.text == "[" and (context.has_items(variable) or is_parameter):
         return parsed("item", token, formula.inner(formula.bracketed(), name.place))
     if context.is_sequence(variable) and (formula.text or not formula.plain):
         raise InputError(

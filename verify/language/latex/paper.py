@@ -10,7 +10,7 @@ from verify.language.latex.context import Context
 from verify.language.latex.cursor import word
 from verify.language.latex.display_claim import DisplayClaim
 from verify.language.latex.document import Display, Document, Passage
-from verify.language.latex.nodes import Nodes, split
+from verify.language.latex.nodes import Nodes, split, written
 from verify.language.latex.quantities import declared_start
 from verify.language.latex.resolution import LatexScope, line_at
 from verify.language.latex.statements import FOR_THE_DOCUMENT, Parts, Statement, statements_of
@@ -105,7 +105,7 @@ class PaperReader:
             terms = split(statement.nodes(self.document.expander), [","])
             if not all(terms) or not all(starts := list(map(declared_start, terms))):
                 raise InputError("write this as: opaque H, \\sup, |\\mathcal{F}|", place)
-            self.opaque += starts
+            self.opaque[:] = {written(s): s for s in (*self.opaque, *starts)}.values()
         else:
             self._define(statement, self.scope(place))
 

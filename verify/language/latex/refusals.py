@@ -18,6 +18,7 @@ _CAUSES = {
     ),
     **dict.fromkeys(commands.CLOSERS, "this {} closes nothing"),
     **dict.fromkeys((ROW, COLUMN), "{} cannot stand inside a group"),
+    **dict.fromkeys(commands.OTHER_OPERATORS, "the operation {} cannot be evaluated"),
     "..": "dots cannot be read; write the terms as a \\sum",
     "\\|": "a norm cannot be evaluated; " + _OPAQUE.format("\\|x\\|"),
     "\\%": "a percentage cannot be read; write it as a fraction",
