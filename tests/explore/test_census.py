@@ -128,6 +128,7 @@ def test_a_filter_counts_what_brute_force_does(cli, condition, holds):
 def test_an_undecided_class_leaves_the_count_open(cli):
     run = cli("census", 2, "--where", "vc < ldim(cube(30))", "--json")
     assert (run.code, run.json["count"], run.json["undecided"]) == (3, None, 5)
+    assert "not decided on 5 classes" in run.json["limit"]
 
 
 def test_a_stopped_run_resumes_to_the_same_rows(tmp_path, capsys):

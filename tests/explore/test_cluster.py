@@ -76,7 +76,7 @@ def test_a_worker_killed_mid_run_changes_nothing(cli, cluster, tmp_path):
 def test_the_manuals_sweep(cli, cluster, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "models").symlink_to(bundled("models"))
-    assert cli(*documented("littlestone sweep", cluster)[1:]).out == "Wrote 12 rows to k.csv.\n"
+    assert cli(*documented("littlestone sweep", cluster)[1:]).err.endswith("12 rows to k.csv.\n")
 
 
 def test_limits_and_cancelling_hold_on_a_cluster(cluster):

@@ -93,7 +93,7 @@ def test_the_inequalities_allow_every_real_class():
 
 def test_nothing_is_overwritten_by_default(cli):
     Path("found.vc.json").write_text("mine")
-    names = [cli("find", "vc = 1", "--json").json["file"] for _ in range(2)]
+    names = [cli("find", "vc = 1", "--json").json["output"] for _ in range(2)]
     assert names == ["found-2.csv", "found-3.csv"]
     assert Path("found.vc.json").read_text() == "mine"
 

@@ -1,13 +1,20 @@
 """`littlestone census`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from verify.cli.common import Jobs, JsonFlag, Scheduler, long_progress, print_json
-from verify.display import counted, plain
+from verify.cli.common import (
+    Jobs,
+    JsonFlag,
+    Scheduler,
+    listed,
+    long_progress,
+    print_json,
+    print_notes,
+)
+from verify.display import counted
 from verify.errors import InputError, LimitError, Place
 from verify.files import write_atomically
 
@@ -41,18 +48,17 @@ def census(
     scheduler: Scheduler = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """List the classes on N points, up to symmetry, with their measures."""
+    """List and measure the classes on N points, up to symmetry."""
     from verify.dimensions.export import check_writable
     from verify.executors import open_executor
     from verify.explore.census import question_of, take_census
     from verify.explore.census_output import SHOWN_CLASSES, census_csv, census_json, census_text
     from verify.explore.runs import journal_for, remove_journal
 
-    measures = [name.strip() for names in measure or ["ldim,vc"] for name in names.split(",")]
-    question = question_of(points, measures, where or [])
+    question = question_of(points, listed(measure or ["ldim", "vc"]), where or [])
     if output:
         if output.suffix.casefold() not in (".csv", ""):
-            raise InputError("the table is CSV, so its name must end in .csv", Place(str(output)))
+            raise InputError("the table's file name must end in .csv", Place(str(output)))
         check_writable(output)
     journal, keep = journal_for(output), None if output else SHOWN_CLASSES
     with open_executor(jobs, scheduler) as executor, long_progress("Listing classes") as report:
@@ -61,10 +67,10 @@ def census(
         write_atomically(output, census_csv(found))
         remove_journal(journal)
     if as_json:
-        print_json(census_json(found))
+        print_json(census_json(found) | ({"output": str(output)} if output else {}))
     else:
-        print(census_text(found), flush=True)
+        print(census_text(found))
     if output:
-        print(plain(f"Wrote {counted(len(found.masks), 'row')} to {output}."), file=sys.stderr)
+        print_notes(f"Wrote {counted(len(found.masks), 'row')} to {output}.")
     if found.answers["undecided"]:
         raise typer.Exit(LimitError.exit_code)

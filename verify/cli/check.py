@@ -5,18 +5,19 @@ from typing import Annotated
 
 import typer
 
-from verify.cli.common import Jobs, JsonFlag, NoCache, Scheduler, positive_seconds
+from verify.cli.common import Jobs, JsonFlag, NoCache, Scheduler, timeout_option
 from verify.errors import InputError
 
 
 def check(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(help="Files or folders. By default the project's, else the audit."),
+        typer.Argument(
+            metavar="PATH", help="Files or folders. By default the project's, else the audit."
+        ),
     ] = None,
     timeout: Annotated[
-        float | None,
-        typer.Option(callback=positive_seconds, help="Seconds for each claim.  [default: 60]"),
+        float | None, timeout_option("Seconds for each claim.  [default: 60]")
     ] = None,
     explain: Annotated[
         str | None,

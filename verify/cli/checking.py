@@ -1,6 +1,5 @@
 """One run of `littlestone check`, from its options to its exit code."""
 
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,8 +12,8 @@ from verify.audit.project import Project, load
 from verify.audit.results import CheckResult
 from verify.audit.settings import Settings, find_settings, from_here
 from verify.cli.ci import Publisher
-from verify.cli.common import as_ours, print_json, progress, warn
-from verify.display import counted, plain
+from verify.cli.common import as_ours, print_json, print_notes, progress, warn
+from verify.display import counted
 from verify.errors import InputError
 from verify.report.changes import changes_json, changes_text
 from verify.report.claims import check_json, coloured
@@ -67,7 +66,7 @@ def run_once(request: Request, loaded: Callable[[Project], None] = lambda _: Non
         result, comparison = _judged(request, loaded)
         if request.export_smt is not None:
             written = counted(write_queries(result, request.export_smt), "query", "queries")
-            print(plain(f"Wrote {written} to {request.export_smt}."), file=sys.stderr)
+            print_notes(f"Wrote {written} to {request.export_smt}.")
     except Exception as error:
         publisher.failed(as_ours(error))
         raise

@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -37,8 +37,11 @@ Scheduler = Annotated[
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")]
 
 
-def positive_seconds(value: float | None) -> float | None:
-    """A typer callback for `--timeout`."""
+def timeout_option(meaning: str) -> Any:
+    return typer.Option(metavar="S", callback=_positive_seconds, help=meaning)
+
+
+def _positive_seconds(value: float | None) -> float | None:
     if value is not None and not (math.isfinite(value) and value > 0):
         raise typer.BadParameter("it must be a positive number of seconds")
     return value
@@ -46,6 +49,18 @@ def positive_seconds(value: float | None) -> float | None:
 
 def print_json(body: Json) -> None:
     print(dumps(body))
+
+
+def print_notes(*notes: str) -> None:
+    """Sentences that are not the result, such as which files were written."""
+    sys.stdout.flush()
+    for note in notes:
+        print(plain(note), file=sys.stderr)
+
+
+def listed(options: list[str]) -> list[str]:
+    """The values of a repeatable option, each of which may be a list with commas."""
+    return [name.strip() for names in options for name in names.split(",")]
 
 
 def as_ours(error: Exception) -> LittlestoneError:

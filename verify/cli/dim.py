@@ -1,6 +1,5 @@
 """`littlestone dim`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -11,11 +10,12 @@ from verify.cli.common import (
     Graph,
     JsonFlag,
     Transpose,
-    positive_seconds,
+    listed,
     print_json,
+    print_notes,
     progress,
+    timeout_option,
 )
-from verify.display import plain
 from verify.errors import LimitError
 
 
@@ -29,7 +29,7 @@ def dim(
     measure: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="NAME", help="ldim (the default), vc, threshold or randomized. Repeatable."
+            metavar="NAME", help="ldim, vc, threshold or randomized. Repeatable.  [default: ldim]"
         ),
     ] = None,
     engine: Annotated[
@@ -50,10 +50,7 @@ def dim(
         typer.Option(metavar="FILE", readable=False, help="Write the tree as .txt, .svg or .tex."),
     ] = None,
     timeout: Annotated[
-        float | None,
-        typer.Option(
-            metavar="S", callback=positive_seconds, help="Stop after S seconds and print bounds."
-        ),
+        float | None, timeout_option("Stop after S seconds and print bounds.")
     ] = None,
     transpose: Transpose = False,
     drop_column: DropColumn = None,
@@ -66,7 +63,7 @@ def dim(
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Compute the dimensions of a class, with witnesses and certificates.
+    """Compute the dimensions of a class, with witnesses.
 
     The families are thresholds(n), intervals(n), unions(n,k), singletons(n), sparse(n,k), cube(n),
     parities(n), conjunctions(n), rectangles(n), orders(n), affine(q,l,d) and projective(q).
@@ -76,20 +73,19 @@ def dim(
     from verify.dimensions.outputs import Outputs
 
     reading = {"transpose": transpose, "drop_columns": drop_column or (), "graph": graph}
-    measures, outputs = measure or ["ldim"], Outputs(certificate, tree)
+    measures, outputs = listed(measure or ["ldim"]), Outputs(certificate, tree)
     with progress(f"Measuring {source}") as report:
         result, notes = measure_class(
             source, reading, measures, engine, timeout, depth, outputs, report, of_dual=dual
         )
     if as_json:
-        print_json(result.json())
+        print_json(result.json() | ({"limit": result.limit} if result.limit else {}))
     else:
-        print(result, flush=True)
+        print(result)
     # The text gives the cause beside the bounds.
     if result.limit and (as_json or not result.bounds):
         notes.append(f"littlestone: {result.limit}")
-    for note in notes:
-        print(plain(note), file=sys.stderr)
+    print_notes(*notes)
     if result.interrupted:
         raise KeyboardInterrupt
     if result.limit:

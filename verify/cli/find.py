@@ -1,6 +1,5 @@
 """`littlestone find`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -11,17 +10,17 @@ from verify.cli.common import (
     JsonFlag,
     Scheduler,
     long_progress,
-    positive_seconds,
     print_json,
+    print_notes,
+    timeout_option,
 )
-from verify.display import plain
 from verify.errors import LimitError
 
 
 def find(
     conditions: Annotated[
         list[str],
-        typer.Argument(metavar="CONDITION...", help="What must hold, as in 'ldim >= vc + 2'."),
+        typer.Argument(metavar="CONDITION", help="What must hold, as in 'ldim >= vc + 2'."),
     ],
     output: Annotated[
         Path | None,
@@ -38,16 +37,16 @@ def find(
         int, typer.Option(metavar="N", help="Look at classes on at most N points.")
     ] = 16,
     timeout: Annotated[
-        float,
-        typer.Option(
-            metavar="S", callback=positive_seconds, help="Stop searching after S seconds."
-        ),
+        float, timeout_option("Stop after S seconds and give the best so far.")
     ] = 60,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Find a smallest class with a property: fewest points, then fewest hypotheses."""
+    """Find a smallest class with a property.
+
+    Smallest means fewest points, and then fewest hypotheses.
+    """
     from verify.executors import open_executor
     from verify.explore.class_condition import joined
     from verify.explore.find import check_points, find_class
@@ -71,9 +70,8 @@ def find(
     if as_json:
         print_json(finding_json(finding, files))
     else:
-        print(finding_text(finding), flush=True)
-    for note in notes:
-        print(plain(note), file=sys.stderr)
+        print(finding_text(finding))
+    print_notes(*notes)
     if finding.interrupted:
         raise KeyboardInterrupt
     if finding.rows is None:

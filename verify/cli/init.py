@@ -11,11 +11,13 @@ from verify.cli.common import JsonFlag, print_json, warn
 def init(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(help="LaTeX files or folders. Without any, the working folder."),
+        typer.Argument(
+            metavar="PATH", help="LaTeX files or folders. By default the working folder."
+        ),
     ] = None,
     as_json: JsonFlag = False,
 ) -> int:
-    """Suggest annotations for a paper, and write settings and a CI workflow."""
+    """Suggest annotations for a paper, and set up its CI."""
     from verify.audit.starter import start
     from verify.report.starter import start_json, start_text
 

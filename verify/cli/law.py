@@ -18,7 +18,7 @@ def law(
     exact: ExactFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """The laws of a learner G and its vote A_G, with loss, entropy and information."""
+    """Compute a model's laws, loss, entropy and information."""
     from verify.learning import api
     from verify.report.laws import laws_json
 

@@ -11,8 +11,8 @@ from verify.cli.census import census
 from verify.cli.check import check
 from verify.cli.common import as_ours, print_error, print_json
 from verify.cli.dim import dim
-from verify.cli.init import init
 from verify.cli.find import find
+from verify.cli.init import init
 from verify.cli.law import law
 from verify.cli.recheck import recheck
 from verify.cli.report import report
@@ -24,17 +24,8 @@ from verify.errors import InputError, LittlestoneError
 INTERRUPTED = 130
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-app.command()(check)
-app.command()(init)
-app.command()(report)
-app.command()(dim)
-app.command()(recheck)
-app.command()(vote)
-app.command()(law)
-app.command()(worst)
-app.command()(census)
-app.command()(find)
-app.command()(sweep)
+for command in (check, report, init, dim, recheck, vote, law, sweep, worst, census, find):
+    app.command()(command)
 
 
 def _show_version(asked: bool) -> None:

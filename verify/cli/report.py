@@ -1,7 +1,6 @@
 """`littlestone report`."""
 
 import os
-import sys
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -14,9 +13,10 @@ from verify.cli.common import (
     JsonFlag,
     NoCache,
     Scheduler,
-    positive_seconds,
     print_json,
+    print_notes,
     progress,
+    timeout_option,
     warn,
 )
 from verify.display import plain
@@ -34,20 +34,20 @@ def report(
     ],
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(help="Proof files or folders. By default the project's, else the audit."),
+        typer.Argument(
+            metavar="PATH", help="Files or folders. By default the project's, else the audit."
+        ),
     ] = None,
     timeout: Annotated[
         float | None,
-        typer.Option(
-            callback=positive_seconds, help="Seconds for each claim or figure.  [default: 60]"
-        ),
+        timeout_option("Seconds for each claim or figure.  [default: 60]"),
     ] = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     no_cache: NoCache = False,
     as_json: JsonFlag = False,
 ) -> int:
-    """Check proof files, and write a self-contained web page on them."""
+    """Check the claims, and typeset them as one web page."""
     from verify.audit.api import check_project
     from verify.audit.project import load
     from verify.audit.settings import find_settings
@@ -72,11 +72,12 @@ def report(
         write_atomically(output, page(project, result, figures))
     for figure, data in figures.items():
         if isinstance(data, str):
-            print(plain(f"{figure.place}: '{figure.id}' was not drawn: {data}"), file=sys.stderr)
+            print_notes(f"{figure.place}: '{figure.id}' was not drawn: {data}")
     if as_json:
         print_json(check_json(result) | {"output": str(output)})
     else:
-        print(plain(result._summary()), plain(f"Wrote {output}."), sep="\n")
+        print(plain(result._summary()))
+    print_notes(f"Wrote {output}.")
     return 0 if result.ok else 1
 
 

@@ -6,8 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from verify.cli.common import Jobs, JsonFlag, Scheduler, long_progress, positive_seconds, print_json
-from verify.display import counted, plain
+from verify.cli.common import (
+    Jobs,
+    JsonFlag,
+    Scheduler,
+    long_progress,
+    print_json,
+    print_notes,
+    timeout_option,
+)
+from verify.display import counted
 from verify.errors import InputError, LimitError, Place
 
 if TYPE_CHECKING:
@@ -39,14 +47,12 @@ def sweep(
         list[str] | None,
         typer.Option(metavar="MEASURES", help="What to plot or print, such as entropy,failure."),
     ] = None,
-    timeout: Annotated[
-        float, typer.Option(callback=positive_seconds, help="Seconds for each row.")
-    ] = 600,
+    timeout: Annotated[float, timeout_option("Seconds for each row.")] = 600,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     as_json: JsonFlag = False,
 ) -> int:
-    """Vary a model, and tabulate or plot its entropy, information and loss."""
+    """Vary a model, and tabulate or plot its measures."""
     from verify.executors import open_executor
     from verify.explore import sweep_table
     from verify.explore.runs import journal_for, remove_journal
@@ -74,16 +80,17 @@ def sweep(
         write_atomically(plot, _drawn(layout, rows, _FORMATS[plot.suffix.lower()]))
     remove_journal(journal)
     written = {key: str(path) for key, path in (("output", output), ("plot", plot)) if path}
+    limits = sweep_table.limit_notes(rows)
     if as_json:
-        print_json({"varied": list(plan.axes), "count": total, "rows": rows, **written})
+        body = {"varied": list(plan.axes), "count": total, "rows": rows, **written}
+        print_json(body | ({"limit": limits[0]} if limits else {}))
     elif output:
-        line = f"Wrote {counted(total, 'row')} to {' and '.join(written.values())}."
-        print(plain(line), *sweep_table.limit_notes(rows), sep="\n")
+        print_notes(*limits)
     else:
         print(sweep_table.as_text(plan, rows, shown))
-        if plot:
-            print(f"\n{plain(f'Wrote {plot}.')}")
-    return LimitError.exit_code if any(row["limit"] for row in rows) else 0
+    if written:
+        print_notes(f"Wrote {counted(total, 'row')} to {' and '.join(written.values())}.")
+    return LimitError.exit_code if limits else 0
 
 
 def _check_outputs(output: Path | None, plot: Path | None) -> None:

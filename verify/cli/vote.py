@@ -28,7 +28,7 @@ def vote(
     exact: ExactFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """The law of the vote A_G for a given law of G."""
+    """Compute the law of the vote A_G from a law of G."""
     from verify.learning import api
     from verify.report.laws import laws_json
 

@@ -6,8 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from verify.cli.common import Jobs, JsonFlag, Scheduler, long_progress, positive_seconds, print_json
-from verify.display import plain
+from verify.cli.common import (
+    Jobs,
+    JsonFlag,
+    Scheduler,
+    long_progress,
+    print_json,
+    print_notes,
+    timeout_option,
+)
 from verify.errors import InputError, LimitError, Place, near_match
 from verify.files import write_atomically
 from verify.report.json_output import Json, number_json
@@ -16,6 +23,7 @@ if TYPE_CHECKING:
     from verify.explore.worst_output import Evaluated, Worst
 
 _MEASURES = ("information", "entropy", "stability")
+_STOPS = {"timeout": "the time limit was reached", "interrupted": "it was interrupted"}
 
 
 def worst(
@@ -33,14 +41,13 @@ def worst(
     ] = 4000,
     seed: Annotated[int, typer.Option(metavar="N", help="One seed gives one result.")] = 0,
     timeout: Annotated[
-        float | None,
-        typer.Option(callback=positive_seconds, help="Seconds until it gives the best so far."),
+        float | None, timeout_option("Stop after S seconds and give the best so far.")
     ] = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     as_json: JsonFlag = False,
 ) -> int:
-    """Search a model's targets and distributions for its worst case."""
+    """Search for a model's worst target and distribution."""
     from verify.dimensions.export import check_writable
     from verify.executors import open_executor
     from verify.explore.runs import journal_for, remove_journal
@@ -65,7 +72,9 @@ def worst(
     if as_json:
         print_json(_json(result) | ({"output": str(output)} if output else {}))
     else:
-        print(result, *([plain(f"Wrote {output}.")] if output else []), sep="\n", flush=True)
+        print(result)
+    if output:
+        print_notes(f"Wrote {output}.")
     if result.stopped == "interrupted":
         raise KeyboardInterrupt
     return LimitError.exit_code if result.stopped or result.limit else 0
@@ -80,8 +89,7 @@ def _json(result: "Worst") -> Json:
         "warnings": result.found.warnings if result.model.vote else [],
         "evaluations": result.evaluations,
         "seed": result.seed,
-        "limit": result.found.limit,
-        "stopped": result.stopped,
+        "limit": _STOPS.get(result.stopped or "", result.found.limit),
     }
     return {key: value for key, value in body.items() if value is not None}
 

@@ -25,6 +25,7 @@ def json_value(name: str, value: str) -> int | str:
 
 def census_json(census: Census) -> dict[str, Any]:
     question, answers = census.question, census.answers
+    limit = f"the condition was not decided on {counted(answers['undecided'], 'class', 'classes')}"
     return {
         "points": question.points,
         "count": None if answers["undecided"] else answers["yes"],
@@ -32,13 +33,14 @@ def census_json(census: Census) -> dict[str, Any]:
         "undefined": answers["undefined"],
         "undecided": answers["undecided"],
         "symmetry": "permutations" if question.unflippable else "permutations and flips",
-        "where": question.condition or None,
+        "condition": question.condition or None,
         "measures": list(question.names),
         "tally": [
             {name: json_value(name, v) for name, v in zip(question.names, values, strict=True)}
             | {"count": count}
             for values, count in _sorted_tally(census)
         ],
+        **({"limit": limit} if answers["undecided"] else {}),
     }
 
 

@@ -82,6 +82,7 @@ def finding_json(finding: Finding, files: Files) -> dict[str, Any]:
     rows, (points, size) = finding.rows, finding.frontier
     flips = not changed_by_flips(read_condition(finding.condition).terms)
     written = files.certificates.items() if rows else ()
+    limit = finding.limit or (None if rows else "no class was found within the limits")
     return {
         "condition": finding.condition,
         "found": rows is not None,
@@ -93,8 +94,8 @@ def finding_json(finding: Finding, files: Files) -> dict[str, Any]:
         "exhaustive": {"points": points - 1, "hypotheses": size - 1},
         "symmetry": "permutations and flips" if flips else "permutations",
         "undecided": finding.undecided,
-        "limit": finding.limit,
-        "file": str(files.table) if rows else None,
+        **({"limit": limit} if limit else {}),
+        **({"output": str(files.table)} if rows else {}),
         "certificates": {name: str(path) for name, path in written},
     }
 
