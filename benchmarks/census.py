@@ -3,9 +3,8 @@
 import random
 from dataclasses import replace
 
-from measure import measured
-
 import verify
+from benchmarks.measure import measured
 from verify.classes.masks import rows_of
 from verify.display import table
 from verify.explore.census_pieces import Piece, shares, take_piece

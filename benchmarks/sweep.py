@@ -1,6 +1,6 @@
 """A long sweep on two workers against one, as whole commands. Exits 1 below the target.
 
-Run it on a quiet machine with two free cores: python benchmarks/sweep.py
+Run it on a quiet machine with two free cores: python -m benchmarks.sweep
 """
 
 import resource

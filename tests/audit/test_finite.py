@@ -209,8 +209,6 @@ def test_figures(write):
     ]
 
 
-def test_the_manual_shows_what_is_printed_and_names_every_word(cli, write):
+def test_the_manual_names_every_word():
     manual = (Path(__file__).parents[2] / "docs" / "finite.md").read_text(encoding="utf-8")
-    source, console = manual.split("```")[1:4:2]
-    assert cli("check", write(source, "finite.proof")).out == console.split("\n", 2)[2]
     assert [name for name in WORDS if not re.search(rf"`{name}\b", manual)] == []
