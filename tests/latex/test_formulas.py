@@ -158,6 +158,12 @@ x \in [1, \infty), n \in \mathbb{N}  :: 1 <= x, 0 <= n
 x > i for i in 1..n  :: x > i for i in 1..n
 ldim(thresholds(n)) > 0  :: ldim(thresholds(n)) > 0
 0 < x, y < 1  :: !two bounds on each name
+1 \le k, n \le x  :: !two bounds on each name
+k \le n, x \le 1  :: k <= n, x <= 1
+x \in \mathbb{R}_{>0}, y \in \mathbb{R}_{\geq 0}, n \in \mathbb{N}^+  :: 0 < x, 0 <= y, 1 <= n
+k \in [n], n \in \mathbb{N}_0  :: 1 <= k, k <= n, 0 <= n
+x \in \mathbb{R}_+  :: !x > 0 or x \ge 0
+n \in \mathbb{Z}_2  :: !only an interval
 n!=k  :: !ambiguous
 x > 2e-1  :: !ambiguous
 1/2x > 0  :: !ambiguous
@@ -230,6 +236,23 @@ a \le b \quad \text{a.s.}  :: !ignore remarks
 a &\le b \quad \text{if } x > 0 \\ &\le c  :: !repeat it after 'given'
 a \le b \quad (x > 0)  :: !repeat it after 'given'
 \ln x < x, \quad x > 0  :: !a condition or a second claim
+a \le b \tag{for large $n$}  :: !ignore remarks
+a \le b \tag{by Jensen's inequality}  :: a <= b
+a &\le b \intertext{and if $x > 0$,} &\le c  :: !repeat it after 'given'
+a \le b \quad \text{(valid for $x > 0$)}  :: !repeat it after 'given'
+a \le b \quad \text{($x > 0$)}  :: !repeat it after 'given'
+a \le b \quad \text{at } x = 1  :: !repeat it after 'given'
+a \le b \quad \text{by choosing $\eta = 1/n$}  :: !repeat it after 'given'
+a \le b \quad \text{as soon as $n \ge 5$}  :: !repeat it after 'given'
+a \le b \quad \text{($1 + x \le e^x$)}  :: a <= b
+a \le b \quad \text{using $\ln u \le u - 1$ for $u > 0$}  :: a <= b
+a \le b \quad \text{as } n \to \infty  :: !ignore remarks
+a \le b \quad \text{in expectation}  :: !may be part of the claim
+a \le b \quad \text{$+ c$}  :: !may be part of the claim
+a \le b, \quad |x| \le 1  :: !a condition or a second claim
+a \le b, \quad x \in (0, 1)  :: !repeat it after 'given'
+a &\le b \\ \forall x > 0: c &\le x  :: !repeat it after 'given'
+0 \le a, b \le c  :: !two bounds on each name
 a \overset{d}{=} b  :: !cannot be read
 a &= b \\ &\quad (c + x) \le y  :: !a factor of the row above or a new formula
 a = & \text{Regret} \\ = & c  :: !not declared
@@ -255,6 +278,9 @@ def test_rows(latex, wanted):
         (r"\quad \text{(for $x \in (0, 1)$)}", "", ["0 < x", "x < 1"]),
         (r"\quad (\text{if } x > 0)", "", ["x > 0"]),
         (r"\quad \text{for all } x, y \in \mathbb{R}", "", []),
+        (r"\tag{if $x > 0$}", "", ["x > 0"]),
+        (r"\quad \text{(valid for $x > 0$)}", "given x > 0", ["x > 0"]),
+        (r", \quad x, y \in [0, \infty).", "given x, y >= 0", ["x >= 0", "y >= 0"]),
         (r"\quad (x > 0)", "given x > 0", ["x > 0"]),
         (r", \quad 0 < x < 1", "given 0 < x < 1", ["0 < x", "x < 1"]),
         (r"\quad \text{for large } n", "ignore remarks", []),
@@ -264,6 +290,27 @@ def test_a_condition_in_the_display_is_kept(remark, annotation, givens):
     (claim,) = paper(display(r"a \le b" + remark, annotation)).file.claims
     assert list(map(relation_text, claim.givens)) == givens
     assert list(map(relation_text, claim.links)) == ["a <= b"]
+
+
+@pytest.mark.parametrize("opening", [r"\forall x > 0:", r"\text{for all } x > 0, \quad"])
+def test_a_condition_may_come_first(opening):
+    (claim,) = paper(display(opening + r" a &\le b \\ &\le c")).file.claims
+    assert list(map(relation_text, (*claim.givens, *claim.links))) == ["x > 0", "a <= b", "b <= c"]
+
+
+@pytest.mark.parametrize(
+    ("latex", "wanted"),
+    [
+        (r"\frac1\N", "1/(2*n)"),
+        (r"\tfrac\N\N", "2*n/(2*n)"),
+        (r"\binom\N k", "binomial(2*n, k)"),
+        (r"\sqrt[3]\N", "(2*n)^(1/3)"),
+        (r"\phantom\N x \tag\N", "x"),
+        (r"x^\N", "x^2*n"),  # As TeX prints it.
+    ],
+)
+def test_a_macro_is_one_argument(latex, wanted):
+    assert links(r"\def\N{2n}" + "\n" + display(f"0 = {latex}")) == [f"0 = {wanted}"]
 
 
 def test_a_display_may_speak_of_every_index():

@@ -41,6 +41,7 @@ def verdict(annotation, formula):
         ("", r"\E x t = t \E x", "unknown"),
         (r"opaque \sin", r"\sin 2x = 2 \sin x", "unknown"),
         ("", r"\mathbb{1}_A (x + 2) \le 1", "unknown"),
+        ("", r"\mathbf{1}^\top x^2 \le x^2", "unknown"),
         ("", r"\mathbb{I}(X; Y) \le 1", "unknown"),
     ],
 )

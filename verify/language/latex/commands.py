@@ -152,6 +152,13 @@ WRAPPERS = {
 }
 BRACES = {"\\underbrace": "_", "\\underbracket": "_", "\\overbrace": "^", "\\overbracket": "^"}
 STACKS = {"\\overset": "^", "\\stackrel": "^", "\\underset": "_"}
+# How many arguments each takes whole, so that \frac1\N divides by all that \N stands for.
+ARGUMENTS = {
+    **dict.fromkeys((*MARKS, *TEXT, *UPRIGHT, *BRACES, "\\tag", "\\ensuremath", "\\sqrt"), 1),
+    **dict.fromkeys((*STACKS, "\\frac", "\\binom"), 2),
+    **{name: count for name, count in IGNORED.items() if count},
+    **{name: count + 1 for name, count in WRAPPERS.items()},
+}
 
 # Classes and packages rewrite these for their looks alone.
 STRUCTURAL = _commands(

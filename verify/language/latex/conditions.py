@@ -18,7 +18,7 @@ from verify.language.latex.nodes import (
 )
 from verify.language.scope import Parsed
 
-_NUMBER_SET = re.compile(r"\\math(?:bb|bf|ds)\{([RZN])\}")
+_NUMBER_SET = re.compile(r"\\math(?:bb|bf|ds)\{([RZN])\}(?:[_^](\+)|_\{?(>|\\ge)? ?(\d)\}?)?")
 
 
 def read_conditions(nodes: Nodes, place: Place, context: Context) -> list[Parsed]:
@@ -42,7 +42,7 @@ def read_conditions(nodes: Nodes, place: Place, context: Context) -> list[Parsed
                 if is_member
                 else [Formula(whole, place, context).chain()]
             )
-            _check_shared_bounds(chains[-1:] + found, piece[0])
+            check_shared_bounds(chains[-1:] + found, piece[0], is_listed=True)
             chains += found
         waiting = []
     if waiting and (chains or context.plain):
@@ -54,13 +54,16 @@ def _is_name(side: object) -> bool:
     return getattr(side, "data", "") == "name"
 
 
-def _check_shared_bounds(pair: list[Parsed], node: Node) -> None:
+def check_shared_bounds(pair: list[Parsed], node: Node, is_listed: bool) -> None:
+    """In a list of conditions, `k < n, p < 1` is plainly two of them."""
     if len(pair) == 2 and all(len(chain.children) == 3 for chain in pair):
         (low, first, p), (q, second, high) = (chain.children for chain in pair)
-        ends = [getattr(end, "data", "") == "number" for end in (low, high)]
-        if all(ends) and _is_name(p) and _is_name(q) and {str(first), str(second)} <= {"<", "<="}:
+        is_one_way = {str(first)[0], str(second)[0]} in ({"<"}, {">"})
+        is_bound = not is_listed or getattr(low, "data", "") == "number"
+        if is_one_way and is_bound and _is_name(p) and _is_name(q) and p not in (q, high):
             readings = "two bounds on each name", "one bound on each"
             advice = "write 'p, q \\in (a, b)', or give each name a statement of its own"
+            advice = advice if is_listed else "write each bound out, with \\quad between them"
             raise ambiguous("a < p, q < b", *readings, node.place, advice)
 
 
@@ -75,8 +78,25 @@ def _member(nodes: Nodes, place: Place, context: Context) -> list[Parsed]:
     if len(rest) == 1 and (match := _NUMBER_SET.fullmatch(shown(members))):
         if match[1] != "R" and str(value.children[0]) not in context.integers:
             raise InputError(f"declare {shown(subject)} with 'int'", place)
-        return bounded(numeral("0", place), "<=") if match[1] == "N" else []
+        letter, plus, sign, digit = match.groups()
+        if sign:
+            return bounded(numeral(digit, place), "<" if sign == ">" else "<=")
+        if letter == "N" and digit in (None, "0"):
+            return bounded(numeral("1" if plus else "0", place), "<=")
+        if plus:
+            raise ambiguous(
+                shown(members), f"{shown(subject)} > 0", f"{shown(subject)} \\ge 0", place
+            )
+        if not digit:
+            return []
     ends = split(members[1:-1], [","])
+    is_integer = _is_name(value) and str(value.children[0]) in context.integers
+    is_range = (
+        len(rest) == len(ends) == 1 and ends[0] and members[0].text + members[-1].text == "[]"
+    )
+    if is_integer and is_range:
+        last = Formula(ends[0], place, replace(context)).whole()
+        return bounded(numeral("1", place), "<=", word("<=", place), last)
     if len(rest) == 1 and len(ends) == 2 and members[0].text in "([" and members[-1].text in ")]":
         low, high = (Formula(end, place, replace(context)).whole() for end in ends)
         first, second = ("<" if n.text in "()" else "<=" for n in (members[0], members[-1]))

@@ -10,7 +10,7 @@ from verify.errors import InputError, Place
 from verify.language import tree
 from verify.language.claims import Claim
 from verify.language.draft import Draft, links_of
-from verify.language.latex.conditions import read_conditions
+from verify.language.latex.conditions import check_shared_bounds, read_conditions
 from verify.language.latex.context import Context
 from verify.language.latex.cursor import Cursor, parsed, word
 from verify.language.latex.document import Display
@@ -25,7 +25,7 @@ from verify.language.latex.rows import Chain, Rows, read_rows
 from verify.language.latex.statements import DECLARATIONS, Parts, Statement, around
 from verify.language.latex.tokens import STRING
 from verify.language.latex.trust import Trust
-from verify.language.scope import Scope, unquoted
+from verify.language.scope import Parsed, Scope, unquoted
 from verify.language.tree import Relation
 
 _ID = r"[^\s(),;]+"
@@ -143,13 +143,16 @@ class DisplayClaim:
         remarks = Remarks(lambda node: _is_name(node, context), self.ignores_remarks)
         rows = read_rows(lay_out(self.display.tokens), remarks, self.display.opening.text)
         self._read_conditions(rows, context)
-        chains, names = [], []
+        chains: list[Parsed] = []
+        names = []
         for chain in rows.chains:
             read = Formula(chain.nodes, place, context).chain()
             size = len(read.children) // 2
             if size == 0:
                 cause = f"'{shown(chain.nodes)}' claims nothing: it has no = or \\le, or the like"
                 raise InputError(cause, chain.nodes[0].place if chain.nodes else place)
+            if chain.is_close:
+                check_shared_bounds([*chains[-1:], read], chain.nodes[0], is_listed=False)
             own, rows.names = rows.names[:size], rows.names[size:]
             if not self._is_side_condition(
                 chain, links_of([read], None, context.scope) if not span else []
@@ -165,7 +168,7 @@ class DisplayClaim:
 
     def _is_side_condition(self, chain: Chain, links: Sequence[Relation]) -> bool:
         """As in `\\ln x \\le x - 1, \\quad x > 0`. It must repeat what is given."""
-        sides = [side for link in links for side in (link.left, link.right)]
+        sides = [_unsigned(side) for link in links for side in (link.left, link.right)]
         names = [side for side in sides if tree.free_names(side) or _has_opaque(side)]
         if not (chain.is_beside and names and all(isinstance(side, tree.Name) for side in names)):
             return False
@@ -220,6 +223,12 @@ def _is_name(node: Node, context: Context) -> bool:
         or bool(context.definition(name))
         or any(f"{k}_".startswith(f"{name}_") for k in known)
     )
+
+
+def _unsigned(side: tree.Expr) -> tree.Expr:
+    """|x| < 1 is as likely a condition as x < 1."""
+    is_abs = isinstance(side, tree.Call) and side.function == "abs"
+    return side.arguments[0] if isinstance(side, tree.Call) and is_abs else side
 
 
 def _has_opaque(expr: tree.Expr) -> bool:

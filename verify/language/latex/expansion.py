@@ -7,7 +7,9 @@ a display that is checked.
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 
+from verify.language.latex import commands
 from verify.language.latex.arguments import Arguments, Malformed
 from verify.language.latex.definers import DEFINERS
 from verify.language.latex.macros import Macro, Macros
@@ -126,8 +128,27 @@ class Expander:
             return None
         elif text in ("\\expandafter", "\\csname") and self.work >= 0:
             return self._built_name(token, arguments)
+        elif self.in_maths and self.work >= 0:
+            self._brace_arguments(commands.SYNONYMS.get(text, text), arguments)
         self._global = text == "\\global" or (self._global and text in ("\\long", "\\protected"))
         return token
+
+    def _brace_arguments(self, command: str, arguments: Arguments) -> None:
+        """A macro that is the argument of a built-in command stays one when it is expanded."""
+        if command not in commands.ARGUMENTS:
+            return
+        with suppress(Malformed):
+            # Without a degree, \sqrt is like ^: it expands what follows, and takes the first of it.
+            if arguments.optional() is None and command == "\\sqrt":
+                return
+            for _ in range(commands.ARGUMENTS[command]):
+                arguments.one()
+                position = len(self.stack) - arguments.seen
+                last = self.stack[position]
+                macro = self.macros.meanings.get(last.text) if last.kind is Kind.PLAIN else None
+                if macro and not macro.needs_arguments:
+                    self.stack[position : position + 1] = last.but("}"), last, last.but("{")
+                    arguments.seen += 2
 
     def _expand(self, call: Token, macro: Macro, arguments: Arguments) -> Token | None:
         values = macro.read(arguments)

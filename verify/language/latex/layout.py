@@ -78,6 +78,13 @@ class _Layout:
     def _argument(self) -> tuple[Node, ...]:
         return self._inner(self.rest.one())
 
+    def _prose(self, tokens: Tokens) -> tuple[Node, ...]:
+        """Words beside the formula. They need not be readable."""
+        try:
+            return tuple(_Layout(tokens, self.depth + 1, []).nodes)
+        except InputError:
+            return ()
+
     def _add(self, token: Token, text: str, *parts: tuple[Node, ...], note: str = "") -> None:
         last = self.nodes[-1].text if self.nodes else ""
         touches = len(token.text) == 1 and (not self.spaced or last == ":")
@@ -126,7 +133,9 @@ class _Layout:
         elif text in LABELS or text in commands.REFERENCES:
             rest.accept("*")
             rest.optional()
-            node = Node(text, token.place, True, note=rest.word())
+            inside = rest.one()
+            parts = (self._prose(inside),) if text == "\\tag" else ()
+            node = Node(text, token.place, True, parts, joined(inside))
             (self.labels if text in LABELS else self.nodes).append(node)
         elif text in ("^", "_") and self._at_tag():
             self.nodes[-1] = replace(self.nodes[-1], note=words_of(self._argument()))
@@ -158,8 +167,7 @@ class _Layout:
         elif text in ("\\kern", "\\mkern", "\\hskip", "\\mskip") and (length := self._length()):
             self._space(token, length)
         elif text in (ROW, "\\intertext", "\\shortintertext"):
-            self._row_end(text)
-            self._add(token, ROW)
+            self._row_end(token, text)
         elif len(text) == 1 and (name := "\\" + spelled_out(text)) in commands.LETTERS:
             self._add(token, name)
         else:
@@ -194,10 +202,9 @@ class _Layout:
         if not re.match(r" ?(-|0?\.\d+ ?e[mx]|\d(\.\d*)? ?(pt|mu))", length):
             self._add(token, GAP)
 
-    def _row_end(self, text: str) -> None:
-        if text != ROW:
-            self.rest.one()
-        elif self._ahead(1) == "*":
+    def _row_end(self, token: Token, text: str) -> None:
+        self._add(token, ROW, *(() if text == ROW else (self._prose(self.rest.one()),)))
+        if text == ROW and self._ahead(1) == "*":
             self.rest.raw()
         # A bracket after a row's end holds a length, or else it starts the next row.
         if re.match(rf" ?\[({_LENGTH.pattern}|[-\d. ]*\\(jot|\w+skip\w*)) ?\]", self._ahead(20)):

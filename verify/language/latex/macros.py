@@ -28,6 +28,10 @@ class Macro:
         """Whether it is the machinery of a class or package."""
         return any(token.text[0] == "\\" and "@" in token.text[1:] for token in self.body)
 
+    @property
+    def needs_arguments(self) -> bool:
+        return bool(self.opening) or any(p.default is None for p in self.parameters)
+
     def is_like(self, other: "Macro") -> bool:
         def shape(macro: Macro) -> object:
             defaults = [[t.text for t in p.default or ()] for p in macro.parameters]

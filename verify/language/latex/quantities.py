@@ -72,7 +72,8 @@ def read(formula: "Formula") -> Factor | None:
     is_chance = bool(_CHANCE.fullmatch(name)) and "^{-" not in written(scripts)
     if not bracket and (is_chance or is_growth(first)):
         raise InputError(f"{name} needs its argument in brackets", first.place)
-    is_chance |= bool(_INDICATOR.fullmatch(name)) and bool(scripts) != bool(bracket)
+    is_event = bool(scripts) != bool(bracket) and not has_outer(scripts, ("^", "'"))  # Not 1^\top.
+    is_chance |= bool(_INDICATOR.fullmatch(name)) and is_event
     if bracket and (is_mean or is_chance):  # \Pr(A) is \Pr[A].
         bracket = [Node("[", first.place), *bracket[1:-1], Node("]", first.place)]
     return Factor(quantity(formula.context, [*head, *scripts, *bracket], is_chance))

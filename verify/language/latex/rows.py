@@ -29,6 +29,7 @@ _PUNCTUATION = (",", ".", ";")
 class Chain:
     nodes: list[Node] = field(default_factory=list)
     is_beside: bool = False  # Whether another chain comes before it on its row.
+    is_close: bool = False  # Whether only a comma parts the two.
 
 
 @dataclass
@@ -36,7 +37,7 @@ class Rows:
     chains: list[Chain] = field(default_factory=list)
     conditions: list[tuple[Condition, bool]] = field(
         default_factory=list
-    )  # And if on the last row.
+    )  # And if it stands at either end of the display.
     names: list[set[str]] = field(default_factory=list)  # For each link, its tags and labels.
 
 
@@ -45,13 +46,20 @@ def read_rows(nodes: Nodes, remarks: Remarks, environment: str) -> Rows:
     rows: list[list[Node]] = [[]]
     for node in _flattened(nodes):
         rows.append([]) if node.text == ROW else rows[-1].append(node)
-    conditions: list[tuple[Condition, int]] = []
+    conditions: list[tuple[Condition, int | None]] = [
+        (condition, -1) for node in nodes if node.text == ROW for condition in remarks.beside(node)
+    ]
     for row in rows:
-        formula, found = remarks.take([node for node in row if node.text not in LABELS])
+        is_first = not joiner.rows.chains
+        formula, found = remarks.take([node for node in row if node.text not in LABELS], is_first)
         joiner.add(formula, {node.note for node in row if node.text in LABELS})
-        conditions += [(condition, len(joiner.rows.names)) for condition in found]
+        found += [c for node in row if node.text in LABELS for c in remarks.beside(node)]
+        size = len(joiner.rows.names)
+        conditions += [(c, (None if is_first else -1) if c.leads else size) for c in found]
     result = joiner.rows
-    result.conditions = [(condition, at == len(result.names)) for condition, at in conditions]
+    result.conditions = [
+        (condition, at in (None, len(result.names))) for condition, at in conditions
+    ]
     return result
 
 
@@ -176,6 +184,7 @@ class _Joiner:
             if outer and node.text in _PUNCTUATION and not _is_in_number(row, position):
                 if self.rows.chains[-1].nodes:
                     self._open(is_beside=True)
+                    self.rows.chains[-1].is_close = node.text == "," and position + 1 in solid
                 previous = None
                 continue
             if previous is not None and between and row[previous].ends_operand and outer:
