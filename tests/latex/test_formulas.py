@@ -237,6 +237,7 @@ a &\le b \quad \text{if } x > 0 \\ &\le c  :: !repeat it after 'given'
 a \le b \quad (x > 0)  :: !repeat it after 'given'
 \ln x < x, \quad x > 0  :: !a condition or a second claim
 a \le b \tag{for large $n$}  :: !ignore remarks
+a \le b \tag{law of total probability}  :: a <= b
 a \le b \tag{by Jensen's inequality}  :: a <= b
 a &\le b \intertext{and if $x > 0$,} &\le c  :: !repeat it after 'given'
 a \le b \quad \text{(valid for $x > 0$)}  :: !repeat it after 'given'

@@ -34,8 +34,9 @@ _CONDITION = re.compile(
 )
 # These change what is claimed, in a way that no given line can say.
 _QUALIFIER = re.compile(
-    r"\b(or|unless|otherwise|else|iff|only|some|implies|then|not|probability|a\.s|w\.h?\.?p|almost"
-    r"|eventually|large|small|up to|s\.t|such that|subject|mod|exists?|if|when\w*|provided"
+    r"\b(or|unless|otherwise|else|iff|only|some|implies|then|not|a\.s|w\.h?\.?p|almost"
+    r"|eventually|small|up to|s\.t|such that|subject|mod|exists?|if|when\w*|provided"
+    r"|(?<!total )probability|large(?![ -](deviation|numbers))"
     r"|asymptotic\w*|in expectation|in the limit|on average|on the event|a\.e|false|fails?)\b"
     r"|^in [(\[].*,",
     re.I,
