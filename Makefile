@@ -7,7 +7,8 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 check: .venv/runtime.stamp
 	@$(BIN)/littlestone check
 
-test: lint programs
+test:
+	@$(MAKE) --no-print-directory -j2 lint programs
 	$(BIN)/pytest -q -n auto
 
 lint: .venv/dev.stamp

@@ -1,5 +1,6 @@
 """A sweep in a process of its own, for the tests that kill something while it runs."""
 
+import signal
 import subprocess
 import sys
 import time
@@ -13,6 +14,8 @@ LONG = ["sweep", bundled("models") / "random_erm.toml", "--vary", "k=2..4", "--v
 @contextmanager
 def started(*arguments, **options):
     command = [sys.executable, "-m", *map(str, arguments)]
+    # A shell starts its background jobs with Ctrl-C ignored.
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen(command, text=True, **options) as process:
         try:
             yield process
