@@ -101,3 +101,12 @@ def test_an_instance_speaks_of_its_own_values(cli, write, lemma, user, wanted):
     first = f'% littlestone: {lemma}; assume "so"\n' + display.replace("LABEL", r"\label{a}")
     text = f"{first}\n% littlestone: {user}\n{display.replace('LABEL', '')}"
     assert cli("check", write(text), "--json").json["claims"][-1]["verdict"] == wanted
+
+
+def test_an_open_link_prints_as_written_and_says_how_to_assume_it(cli, write):
+    display = r"\[ 0 \le \Pr[X > \eta Y] \le \eta \]"
+    head = "% littlestone: real \\eta; given \\eta > 0"
+    out = cli("check", write(f"{head}\n{display}")).out
+    assert r"\Pr[X > \eta Y] <= eta" in out
+    advice = out.split("add: ")[1].splitlines()[0]
+    assert cli("check", write(f"{head}\n{advice}\n{display}")).code == 0

@@ -8,6 +8,7 @@ from verify.audit.explanation import account, reading, setting
 from verify.audit.finite.symmetry import symmetry_of
 from verify.display import Printable, counted, plain
 from verify.errors import InputError, Place, near_match
+from verify.language import tree
 from verify.language.claims import VERDICTS, Claim
 from verify.language.printer import shorten
 from verify.language.vocabulary import Symmetry
@@ -112,9 +113,18 @@ class ClaimResult(Printable):
             for link in self.links:
                 yield f"line {link.line}, {link.verdict}: {shorten(link.statement)}"
                 yield from ("  " + line for line in link.details())
+        yield from self._advice()
         yield from self._scope()
         if self.assumes:
             yield f"assuming {', '.join(self.assumes)}"
+
+    def _advice(self) -> Iterator[str]:
+        for number, (link, relation) in enumerate(
+            zip(self.links, self._claim.links, strict=False), 1
+        ):
+            nodes = (node for part in tree.parts_of(relation) for node in tree.walk(part))
+            if link.verdict == "unknown" and any(isinstance(node, tree.Opaque) for node in nodes):
+                yield f'to take it on trust, add: % littlestone: assume link {number} "reason"'
 
     def _scope(self) -> Iterator[str]:
         claim = self._claim

@@ -4,6 +4,7 @@ import re
 from fractions import Fraction
 
 from verify.exact.rationals import fraction_text
+from verify.language.latex.commands import LETTERS
 from verify.language.tree import (
     Add,
     Apply,
@@ -51,7 +52,8 @@ def text(expr: Expr) -> str:
         case Text(value):
             return '"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"'
         case Opaque(source, arguments):
-            return re.sub(r"#(\d+)#", lambda n: _in_opaque(arguments[int(n[1])]), source)
+            slots = r"#(\d+)#(?=(\w|#)?)"
+            return re.sub(slots, lambda n: _in_opaque(arguments[int(n[1])], bool(n[2])), source)
         case Apply():
             return _applied(expr)
         case Neg(operand):
@@ -105,8 +107,10 @@ def _applied(expr: Apply) -> str:
     return f"{expr.name}({', '.join(parts)})" if parts else expr.name
 
 
-def _in_opaque(argument: Expr) -> str:
+def _in_opaque(argument: Expr, letter_follows: bool) -> str:
     written = _within(argument, ATOM)
+    if f"\\{written}" in LETTERS:
+        return f"\\{written}{' ' * letter_follows}"
     return f"{{{written}}}" if len(written) > 1 and written[0] != "(" else written
 
 
