@@ -12,8 +12,6 @@ from verify.language.scope import check_size, find_name
 from verify.language.tree import Expr, Family, Name, Relation, Span
 from verify.prover.statement import Lemma, Statement
 
-_TRUE = Relation("=", tree.number(0), tree.number(0))  # What is asked in place of an assumed link.
-
 
 @dataclass(frozen=True)
 class Task:
@@ -41,7 +39,7 @@ def plan(project: Project) -> list[Task]:
             if not isinstance(step, Use) or step.link is None
         )
         statements = (
-            Statement(claim.variables, claim.givens, _TRUE)
+            Statement(claim.variables, claim.givens, tree.TRUE)
             if position in claim.assumed_links
             else Statement(claim.variables, claim.givens, link, steps)
             for position, link in enumerate(claim.links)

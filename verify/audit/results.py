@@ -122,7 +122,7 @@ class ClaimResult(Printable):
         for number, (link, relation) in enumerate(
             zip(self.links, self._claim.links, strict=False), 1
         ):
-            nodes = (node for part in tree.parts_of(relation) for node in tree.walk(part))
+            nodes = tree.nodes_of(relation)
             if link.verdict == "unknown" and any(isinstance(node, tree.Opaque) for node in nodes):
                 yield f'to take it on trust, add: % littlestone: assume link {number} "reason"'
 

@@ -35,8 +35,7 @@ class Evidence:
 
 def is_worded(claim: Claim) -> bool:
     """Whether it speaks of anything but numbers."""
-    parts = (part for line in (*claim.givens, *claim.links) for part in tree.parts_of(line))
-    words = (type(node) is tree.Apply for part in parts for node in tree.walk(part))
+    words = (type(node) is tree.Apply for node in tree.nodes_of(*claim.givens, *claim.links))
     return any(variable.kind != "number" for variable in claim.variables) or any(words)
 
 

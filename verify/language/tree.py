@@ -170,6 +170,7 @@ class Guarded(Expr):
 
 
 INFINITY = Constant("oo")
+TRUE = Relation("=", Num(Fraction(0)), Num(Fraction(0)))
 
 
 def number(value: int | Fraction) -> Expr:
@@ -243,6 +244,10 @@ def written_out(expr: Expr) -> Expr:
 def parts_of(relation: Relation) -> tuple[Expr, ...]:
     ends = (relation.span.start, relation.span.stop) if relation.span else ()
     return (*ends, relation.left, relation.right)
+
+
+def nodes_of(*relations: Relation) -> Iterator[Expr]:
+    return (node for relation in relations for part in parts_of(relation) for node in walk(part))
 
 
 def free_names(expr: Expr) -> set[str]:

@@ -14,19 +14,18 @@ from verify.audit.finite.findings import HOLDS, OUTSIDE, Finding, Status
 from verify.audit.finite.judging import admits, finding_of, judge_case
 from verify.audit.finite.pool import pool, variables_of
 from verify.audit.finite.spelling import spelled
-from verify.audit.finite.writing import nodes_of, words_of, written, written_lines
+from verify.audit.finite.writing import words_of, written, written_lines
 from verify.audit.plan import Task
 from verify.exact.balls import endpoints
 from verify.language import tree
 from verify.language.kinds import kind_of
-from verify.language.tree import Relation
+from verify.language.tree import Relation, nodes_of
 from verify.prover.decide import decide
 from verify.prover.statement import Outcome, Statement
 from verify.prover.witness.evaluate import Undefined, Unsure
 
 _POOL_CASES = 30
 _SHARE_OF_TIME = 0.25
-_TRUE = Relation("=", tree.number(0), tree.number(0))
 
 # A statement about numbers alone, with the index of the link that it stands for.
 _Part = tuple[dict[str, str], Statement]
@@ -113,7 +112,7 @@ def _in_numbers(statement: Statement, evaluator: CaseEvaluator) -> Iterator[_Par
     givens = tuple(
         part for given in statement.givens for _, part in written_lines(given, evaluator)
     )
-    for index, goal in list(written_lines(statement.goal, evaluator)) or [({}, _TRUE)]:
+    for index, goal in list(written_lines(statement.goal, evaluator)) or [({}, tree.TRUE)]:
         yield index, Statement(variables, givens, goal)
 
 

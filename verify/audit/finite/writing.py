@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from verify.audit.finite import forms
 from verify.language import tree
 from verify.language.printer import shorten, text
-from verify.language.tree import Apply, Expr, Relation, Sum
+from verify.language.tree import Apply, Expr, Relation, Sum, nodes_of
 from verify.prover.witness.evaluate import Unsure
 
 if TYPE_CHECKING:
@@ -55,10 +55,6 @@ def written_lines(
         at = at.without(span.index)
     left, right = written(relation.left, at), written(relation.right, at)
     yield {}, replace(relation, left=left, right=right, span=span)
-
-
-def nodes_of(relation: Relation) -> Iterator[Expr]:
-    return (node for part in tree.parts_of(relation) for node in tree.walk(part))
 
 
 def words_of(relation: Relation) -> list[Apply]:

@@ -14,8 +14,6 @@ from verify.language.word_facts import law_behind, names_in, stated
 from verify.prover.opaque.quantities import OutOfReach, Quantities, has_quantities, unit_bounds
 from verify.prover.statement import Lemma, Statement
 
-_TRUE = Relation("=", tree.number(0), tree.number(0))
-
 
 @dataclass(frozen=True)
 class Abstraction:
@@ -64,7 +62,7 @@ def abstract(original: Statement) -> Abstraction:
     def bare(relation: Relation) -> Relation:
         return known.relation(relation, guarded=False)
 
-    premises = Statement(variables, (*bounds, *map(bare, original.givens)), _TRUE)
+    premises = Statement(variables, (*bounds, *map(bare, original.givens)), tree.TRUE)
     consequence = None
     lemmas = [step for step in original.steps if isinstance(step, Lemma)]
     splits = any(isinstance(step, Cases | Induction) for step in steps)
@@ -72,7 +70,7 @@ def abstract(original: Statement) -> Abstraction:
         concluded = (bare(link) for lemma in lemmas for link in lemma.conclusions)
         consequence = Statement(variables, (*premises.givens, *concluded), bare(original.goal))
     if not has_quantities(*original.givens):
-        premises = Statement(numbers, original.givens, _TRUE)
+        premises = Statement(numbers, original.givens, tree.TRUE)
     names = (*(variable.name for variable in known.numbers.values()), *known.sequences.values())
     return Abstraction(original, statement, premises, consequence, names)
 

@@ -29,10 +29,7 @@ def opaque_givens(statement: Statement) -> Statement | None:
     others = tuple(given for given in statement.givens if has_quantities(given))
     if not others or plain_part(statement) is None:
         return None
-    zero = tree.number(0)
-    return abstract(
-        Statement((), others, tree.Relation("=", zero, zero, statement.goal.place))
-    ).premises
+    return abstract(Statement((), others, replace(tree.TRUE, place=statement.goal.place))).premises
 
 
 class OpaqueHunt:

@@ -20,8 +20,7 @@ class OutOfReach(Exception):
 
 
 def has_quantities(*relations: Relation) -> bool:
-    parts = (part for relation in relations for part in tree.parts_of(relation))
-    return any(isinstance(node, Apply) for part in parts for node in tree.walk(part))
+    return any(isinstance(node, Apply) for node in tree.nodes_of(*relations))
 
 
 def unit_bounds(chance: Expr) -> tuple[Relation, Relation]:
@@ -29,8 +28,7 @@ def unit_bounds(chance: Expr) -> tuple[Relation, Relation]:
 
 
 def has_words(*relations: Relation) -> bool:
-    nodes = (n for relation in relations for p in tree.parts_of(relation) for n in tree.walk(p))
-    return any(isinstance(node, Apply) and node.name in WORDS for node in nodes)
+    return any(isinstance(node, Apply) and node.name in WORDS for node in tree.nodes_of(*relations))
 
 
 class Quantities:

@@ -18,7 +18,6 @@ _MAX_ITEMS = 5_000
 _MAX_SHAPES = 3_000
 _LENGTHS = (1, 2, 3, 0, 4, 5, -1, 8, 13)
 _REALS = tuple(map(Fraction, ("1/2", "1", "2", "0", "1/4", "3", "-1")))
-_TRUE = Relation("=", tree.number(0), tree.number(0))
 
 # An item that does not exist is written as a division by zero, spelled as the reason and this.
 END_OF_REASON = "\0"
@@ -89,7 +88,7 @@ class _Writer:
                     return
                 safe = safe and (truth is not None or _is_total(relation))
                 givens += [relation] * (not truth)
-        for index, goal in self._instances(self.statement.goal) or [({}, _TRUE)]:
+        for index, goal in self._instances(self.statement.goal) or [({}, tree.TRUE)]:
             numbers = (v for v in self.statement.variables if not v.ends)
             variables = [v for v in numbers if v.name not in self.shape]
             variables += [self.items[key] for key in sorted(self.items)]
@@ -111,7 +110,7 @@ class _Writer:
             try:
                 indices = [{span.index: i} for i in self._between(span.start, span.stop)]
             except Undefined as error:
-                return [({}, replace(_TRUE, left=_missing(str(error), error.node)))]
+                return [({}, replace(tree.TRUE, left=_missing(str(error), error.node)))]
         instances = ((index, tree.substitute_relation(plain, index)) for index in indices)
         return [
             (index, replace(r, left=self._write(r.left), right=self._write(r.right)))
