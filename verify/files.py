@@ -87,6 +87,23 @@ def read_text(path: Path, max_bytes: int) -> str:
     return decode(read_bytes(path, max_bytes), str(path))
 
 
+def check_writable(path: Path) -> None:
+    """Refuse now what would fail after the work is done."""
+    try:
+        folder = path.resolve().parent
+        if path.is_dir():
+            cause = "it is a folder"
+        elif not folder.is_dir():
+            cause = "its folder does not exist"
+        elif not os.access(path if path.exists() and not path.is_file() else folder, os.W_OK):
+            cause = "permission denied"
+        else:
+            return
+    except (OSError, ValueError, RuntimeError):
+        cause = "this is not a valid file name"
+    raise InputError(f"cannot write the file: {cause}", Place(str(path)))
+
+
 def write_atomically(path: Path, content: str | bytes) -> None:
     """Replace the file in one step, so that a failure leaves the old one whole."""
     data = content.encode() if isinstance(content, str) else content

@@ -16,7 +16,7 @@ from verify.cli.common import (
 )
 from verify.display import counted
 from verify.errors import InputError, LimitError, Place
-from verify.files import write_atomically
+from verify.files import check_writable, write_atomically
 
 
 def census(
@@ -49,7 +49,6 @@ def census(
     as_json: JsonFlag = False,
 ) -> None:
     """List and measure the classes on N points, up to symmetry."""
-    from verify.dimensions.export import check_writable
     from verify.executors import open_executor
     from verify.explore.census import question_of, take_census
     from verify.explore.census_output import SHOWN_CLASSES, census_csv, census_json, census_text

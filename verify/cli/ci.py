@@ -9,7 +9,7 @@ from verify.audit.history.changes import Comparison
 from verify.audit.results import CheckResult
 from verify.cli.common import warn
 from verify.errors import InputError, LittlestoneError, Place
-from verify.files import write_atomically
+from verify.files import check_writable, write_atomically
 from verify.report import github
 from verify.report.junit import junit_xml
 from verify.report.problems import Problem, of_claim, of_comparison, of_error
@@ -25,7 +25,6 @@ class Publisher:
         """Refuse now what would fail after the work is done."""
         if self.junit is None:
             return
-        from verify.dimensions.export import check_writable
 
         # `check --junit *.proof` must not cost anyone a file.
         if self.junit.suffix.lower() in (".proof", ".tex", ".ltx", ".sty", ".toml"):

@@ -21,6 +21,7 @@ from verify.cli.common import (
 )
 from verify.display import plain
 from verify.errors import InputError, Place
+from verify.files import check_writable, write_atomically
 
 if TYPE_CHECKING:
     from verify.audit.project import Project
@@ -51,7 +52,6 @@ def report(
     from verify.audit.api import check_project
     from verify.audit.project import load
     from verify.audit.settings import find_settings
-    from verify.files import write_atomically
     from verify.report.claims import check_json
     from verify.report.html.page import page
 
@@ -82,7 +82,6 @@ def report(
 
 
 def _check_output(output: Path) -> None:
-    from verify.dimensions.export import check_writable
 
     check_writable(output)
     # `report -o *.proof` must not cost anyone a file.

@@ -17,6 +17,7 @@ from verify.cli.common import (
 )
 from verify.display import counted
 from verify.errors import InputError, LimitError, Place
+from verify.files import check_writable, write_atomically
 
 if TYPE_CHECKING:
     from verify.explore.sweep_row import Row
@@ -58,7 +59,6 @@ def sweep(
     from verify.explore.runs import journal_for, remove_journal
     from verify.explore.sweep import Sweep
     from verify.explore.sweep_axes import row_count
-    from verify.files import write_atomically
 
     if not vary:
         raise InputError("say what to vary, as in --vary k=4..64:4 (see --help)")
@@ -94,7 +94,6 @@ def sweep(
 
 
 def _check_outputs(output: Path | None, plot: Path | None) -> None:
-    from verify.dimensions.export import check_writable
 
     for path in filter(None, (output, plot)):
         check_writable(path)

@@ -16,7 +16,7 @@ from verify.cli.common import (
     timeout_option,
 )
 from verify.errors import InputError, LimitError, Place, near_match
-from verify.files import write_atomically
+from verify.files import check_writable, write_atomically
 from verify.report.json_output import Json, number_json
 
 if TYPE_CHECKING:
@@ -48,7 +48,6 @@ def worst(
     as_json: JsonFlag = False,
 ) -> int:
     """Search for a model's worst target and distribution."""
-    from verify.dimensions.export import check_writable
     from verify.executors import open_executor
     from verify.explore.runs import journal_for, remove_journal
     from verify.explore.worst import Search

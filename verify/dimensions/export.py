@@ -41,20 +41,3 @@ def tree_levels(path: Path) -> int:
     if path.suffix.lower() not in _FORMATS:
         raise InputError("a tree's file name must end in .txt, .svg or .tex", Place(str(path)))
     return _FORMATS[path.suffix.lower()][1]
-
-
-def check_writable(path: Path) -> None:
-    """Refuse now what would fail after the work is done."""
-    try:
-        folder = path.resolve().parent
-        if path.is_dir():
-            cause = "it is a folder"
-        elif not folder.is_dir():
-            cause = "its folder does not exist"
-        elif not os.access(path if path.exists() and not path.is_file() else folder, os.W_OK):
-            cause = "permission denied"
-        else:
-            return
-    except (OSError, ValueError, RuntimeError):
-        cause = "this is not a valid file name"
-    raise InputError(f"cannot write the file: {cause}", Place(str(path)))

@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from verify.dimensions.export import check_writable, tree_levels
+from verify.dimensions.export import tree_levels
 from verify.dimensions.result import Dimensions
 from verify.display import counted
 from verify.errors import InputError, LimitError, Place
+from verify.files import check_writable
 
 if TYPE_CHECKING:
     from verify.dimensions.formulas.result import FormulaDimensions

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from verify.dimensions.api import measure_class
-from verify.dimensions.export import check_writable
 from verify.dimensions.outputs import Outputs
 from verify.display import counted, plain
 from verify.errors import InputError, Place
@@ -16,7 +15,7 @@ from verify.explore.class_judge import class_of, judge_of
 from verify.explore.find import Finding
 from verify.explore.find_seeded import Rows, shape
 from verify.explore.runs import journal_for, remove_journal
-from verify.files import write_atomically
+from verify.files import check_writable, write_atomically
 
 _METHODS = {
     "listing": "every class was tried, up to symmetry",
