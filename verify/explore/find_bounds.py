@@ -8,7 +8,8 @@ height <= min(n, m); and tree_depth, game_value and soa_mistakes equal ldim.
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import product
+from functools import cache
+from itertools import count, product
 from typing import NamedTuple
 
 from verify.explore.class_judge import Judge
@@ -54,6 +55,12 @@ def ceilings(judge: Judge, points: int, largest: int) -> dict[str, int]:
     return {name: int(max((values[name] for values in possible), default=0)) for name in named}
 
 
+@cache
+def _least_size(units: int, unit: int) -> int:
+    """The least m with log2(m)/2 >= units/unit."""
+    return next(size for size in count(1) if size**unit >= 4**units)
+
+
 def _profiles(judge: Judge, points: int) -> Iterator[Profile]:
     terms = judge.condition.terms
     for vc in range(points + 1):
@@ -71,8 +78,7 @@ def _profiles(judge: Judge, points: int) -> Iterator[Profile]:
             if "randomized" in terms and points <= _MAX_RANDOMIZED_POINTS:
                 unit = 2**points
                 options["randomized"] = [
-                    # Rounding may only lower the need.
-                    (Fraction(units, unit), math.ceil(4 ** (units / unit) - 1e-6))
+                    (Fraction(units, unit), _least_size(units, unit))
                     for units in range(ldim * unit // 2, points * unit // 2 + 1)
                 ]
             known: dict[str, int | Fraction] = {"points": points, "vc": vc}
