@@ -15,7 +15,7 @@ from verify.language.vocabulary import Symmetry
 from verify.prover.statement import Outcome
 
 _INDENT = " " * 13
-_PASSES = ("proved", "checked", "assumed")
+PASSES = ("proved", "checked", "assumed")
 _UP_TO = {
     Symmetry.NONE: "",
     Symmetry.PERMUTATIONS: ", with classes up to permuting points",
@@ -106,10 +106,10 @@ class ClaimResult(Printable):
     def _details(self) -> Iterator[str]:
         if self.verdict in ("broken", "vacuous"):
             yield self.reason
-        elif len(self.links) == 1 and self.verdict not in _PASSES:
+        elif len(self.links) == 1 and self.verdict not in PASSES:
             yield shorten(self.links[0].statement)
             yield from self.links[0].details()
-        elif len(self.links) > 1 and self.verdict not in _PASSES:
+        elif len(self.links) > 1 and self.verdict not in PASSES:
             for link in self.links:
                 yield f"line {link.line}, {link.verdict}: {shorten(link.statement)}"
                 yield from ("  " + line for line in link.details())
@@ -131,7 +131,7 @@ class ClaimResult(Printable):
         if self.cases is not None:
             how = "true in" if claim.domains else "tested on"
             yield f"{how} {counted(self.cases, 'case')}{_UP_TO[symmetry_of(claim, claim.domains)]}"
-        if self.rests_on and self.verdict in _PASSES:
+        if self.rests_on and self.verdict in PASSES:
             yield f"resting on finite checks: {', '.join(self.rests_on)}"
         if self.command:
             yield f"to reproduce: {self.command}"

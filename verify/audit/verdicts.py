@@ -15,8 +15,8 @@ from verify.prover.statement import Outcome, Statement, Step
 
 # A claim takes the first of these that one of its links has.
 _RANKS = ("undefined", "refuted", "vacuous", "unknown", "assumed", "checked", "proved")
-_FAULTS = ("undefined", "refuted")
-_UNUSABLE = (*_FAULTS, "unknown", "broken")
+FAULTS = ("undefined", "refuted")
+_UNUSABLE = (*FAULTS, "unknown", "broken")
 
 
 @dataclass(frozen=True)
@@ -39,11 +39,14 @@ def is_worded(claim: Claim) -> bool:
     return any(variable.kind != "number" for variable in claim.variables) or any(words)
 
 
+def is_unusable(used: ClaimResult) -> bool:
+    """A finite claim that met no case says nothing, though its givens may hold elsewhere."""
+    return used.verdict in _UNUSABLE or (used.verdict == "vacuous" and bool(used._claim.domains))
+
+
 def broken_by(task: Task, results: Mapping[str, ClaimResult]) -> ClaimResult | None:
     for use in task.claim.uses:
-        used = results[use.claim]
-        # A finite claim that met no case says nothing, though its givens may hold elsewhere.
-        if used.verdict in _UNUSABLE or (used.verdict == "vacuous" and used._claim.domains):
+        if is_unusable(used := results[use.claim]):
             reason = f"it uses {use.claim}, which is {used.verdict}"
             return _result(task, Outcome("broken", reason), use.place, (), 0.0)
     return None

@@ -5,14 +5,13 @@ from dataclasses import dataclass, field
 
 from markupsafe import Markup
 
-from verify.audit.results import CheckResult, ClaimResult, LinkResult
+from verify.audit.results import PASSES, CheckResult, ClaimResult, LinkResult
+from verify.audit.verdicts import FAULTS, is_unusable
 from verify.language.claims import Definition, Use
 from verify.language.tree import Family, Item, Name, Relation, item_of
 from verify.report.html import proofs
 from verify.report.html.formulas import Formulas, listed
 from verify.report.html.statements import Statement
-
-FALSE = ("refuted", "undefined")
 
 # In characters, for all the proofs of a page and for one of them.
 _PAGE_ROOM, _PROOF_ROOM = 2_500_000, 250_000
@@ -57,7 +56,7 @@ class Card:
         return [
             _fault(relation, link, formulas)
             for relation, link in self.links
-            if link.verdict in (*FALSE, "unknown")
+            if link.verdict in (*FAULTS, "unknown")
         ]
 
     @property
@@ -66,7 +65,7 @@ class Card:
 
     @property
     def stands(self) -> bool:
-        return self.result.verdict in ("proved", "checked", "assumed")
+        return self.result.verdict in PASSES
 
     @property
     def coverage(self) -> str:
@@ -115,8 +114,7 @@ def causes(result: CheckResult) -> dict[str, list[str]]:
     for claim in (claim for claim in result if claim.verdict == "broken"):
         names = []
         for used in (verdicts[use.claim] for use in claim._claim.uses):
-            empty = used.verdict == "vacuous" and used._claim.domains
-            own = used.verdict in (*FALSE, "unknown") or empty
+            own = used.verdict != "broken" and is_unusable(used)
             names += [used.id] if own else found.get(used.id, [])
         found[claim.id] = list(dict.fromkeys(names))
     return found

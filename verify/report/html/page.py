@@ -11,11 +11,12 @@ from markupsafe import Markup
 
 from verify.audit.project import Project
 from verify.audit.results import CheckResult
+from verify.audit.verdicts import FAULTS
 from verify.display import counted, plain
 from verify.language.claims import Claim, Figure, Remark, Section
 from verify.language.printer import shorten
 from verify.report.html import glossary
-from verify.report.html.cards import FALSE, Card, add_proofs, causes, claim_link
+from verify.report.html.cards import Card, add_proofs, causes, claim_link
 from verify.report.html.figures import FigureData, ShownFigure, shown_figure
 from verify.report.html.formulas import punctuated
 from verify.report.html.graph import drawings
@@ -38,7 +39,7 @@ def page(project: Project, result: CheckResult, figures: Mapping[Figure, FigureD
     chapters = _chapters(project, cards, figures)
     cover = _cover(project, chapters)
     ordered = [card for chapter in chapters for card in chapter.cards]
-    errata = [card for card in ordered if card.result.verdict in FALSE]
+    errata = [card for card in ordered if card.result.verdict in FAULTS]
     for number, card in enumerate(errata, 1):
         card.erratum = number
     graph = drawings(result)
