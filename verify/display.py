@@ -26,6 +26,10 @@ def notice(text: str) -> None:
     print(plain(f"littlestone: {text}"), file=sys.stderr, flush=True)
 
 
+def display_width(words: str) -> int:
+    return sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in words)
+
+
 def table(rows: Sequence[Sequence[str]], indent: str = "") -> str:
     """Rows of equal length as left-aligned columns."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

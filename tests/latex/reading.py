@@ -24,3 +24,7 @@ def display(body, annotation="", environment="align"):
 def formula(latex, annotation=""):
     (link,) = links(display(f"0 = {latex}", annotation))
     return link.removeprefix("0 = ")
+
+
+def document(preamble, body):
+    return f"\\documentclass{{article}}\n{preamble}\n\\begin{{document}}\n{body}\n\\end{{document}}"

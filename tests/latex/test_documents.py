@@ -2,14 +2,10 @@
 
 import pytest
 
-from tests.latex.reading import links, paper
+from tests.latex.reading import document, links, paper
 from verify.errors import InputError
 
 NOTE = "% littlestone: real x, y\n"
-
-
-def document(preamble, body):
-    return f"\\documentclass{{article}}\n{preamble}\n\\begin{{document}}\n{body}\n\\end{{document}}"
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.latex.reading import document
+
 CLAIM = "% littlestone: real x\n\\[ \\sq x \\ge 0 \\label{{{}}} \\]\n"
 SQUARE = "\\newcommand\\sq[1]{#1^2}\n"
-
-
-def main(preamble, body):
-    return f"\\documentclass{{article}}\n{preamble}\n\\begin{{document}}\n{body}\n\\end{{document}}"
 
 
 def places(run):
@@ -23,7 +21,7 @@ def parts(write):
     write(SQUARE, "mine.sty")
     write("\\[ ? \\]\n" + CLAIM.format("a") + "\\input parts/b\n", "parts/a.tex")
     write(CLAIM.format("b").replace("x\n", "x; use a\n", 1), "parts/b.tex")
-    write(main("\\usepackage[x]{amsmath,mine}\\input{glyphtounicode}", "\\include{parts/a}"))
+    write(document("\\usepackage[x]{amsmath,mine}\\input{glyphtounicode}", "\\include{parts/a}"))
 
 
 def test_each_file_is_read_once_and_through_its_document(cli, parts):
@@ -64,7 +62,7 @@ def test_what_cannot_be_read_is_an_error(cli, write, preamble, body, cause):
     write('import "../secret.proof"', "far.proof")
     write('class = "../secret.toml"', "m.toml")
     body = body.replace("OUTSIDE", str(Path.cwd().parent))
-    run = cli("check", write(main(SQUARE + preamble, f"{body}\n{CLAIM.format('a')}")))
+    run = cli("check", write(document(SQUARE + preamble, f"{body}\n{CLAIM.format('a')}")))
     assert run.code == 2
     assert cause in run.err
     assert "classified" not in run.err
@@ -72,7 +70,7 @@ def test_what_cannot_be_read_is_an_error(cli, write, preamble, body, cause):
 
 def test_the_settings_mark_the_projects_folder(cli, write):
     write(SQUARE, "../macros.tex")
-    write(main("\\input{../macros}", CLAIM.format("a")))
+    write(document("\\input{../macros}", CLAIM.format("a")))
     assert cli("check", "p.tex").code == 2
     write("", "../littlestone.toml")
     assert cli("check", "p.tex").code == 0
@@ -80,7 +78,7 @@ def test_the_settings_mark_the_projects_folder(cli, write):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_as_windows_saves_it(cli, write, encoding):
-    text = main(SQUARE, "Café\n" + CLAIM.format("a"))
+    text = document(SQUARE, "Café\n" + CLAIM.format("a"))
     Path("p.tex").write_bytes(text.replace("\n", "\r\n").encode(encoding))
     assert places(cli("check", "p.tex", "--json")) == [("a", "p.tex", 7)]
 
@@ -96,19 +94,19 @@ DISPLAYS = [
 
 def test_init_suggests_annotations_that_work(cli, write):
     displays = [f"\\[ {formula} \\]" for formula in (*DISPLAYS, "1/2x < 1")]
-    write(main("", "\n".join(displays)))
+    write(document("", "\n".join(displays)))
     *found, unread = cli("init", "p.tex", "--json").json["displays"]
     assert not unread["readable"]
     assert "1/(2 x)" in unread["reason"]
     lines = (
         line for d, text in zip(found, displays, strict=False) for line in (*d["annotation"], text)
     )
-    write(main("", "\n".join(lines)))
+    write(document("", "\n".join(lines)))
     assert [c["verdict"] for c in cli("check", "--json").json["claims"]] == ["proved"] * 5
 
 
 def test_init_overwrites_nothing(cli, write):
-    write(main("", ""))
+    write(document("", ""))
     workflow = ".github/workflows/littlestone.yml"
     write("mine", workflow)
     write("[tool.littlestone]\ntimeout = 5", "pyproject.toml")

@@ -4,6 +4,8 @@ import time
 from collections.abc import Generator, Iterator, Sequence
 from typing import TypeAlias
 
+from verify.classes.tables import columns_of
+
 # A function that yields a Call for each recursive call, and is sent its result. Yielding None
 # only offers a pause.
 Call: TypeAlias = Generator["Call | None", int, int]
@@ -38,5 +40,4 @@ def take_turns(running: list[Iterator[None]], deadline: float) -> None:
 
 def bit_columns(hypotheses: Sequence[str]) -> list[int]:
     """For each point, the set of hypotheses that label it 1. Bit i stands for hypothesis i."""
-    points, cells = len(hypotheses[0]), "".join(reversed(hypotheses))
-    return [int(cells[point::points], 2) for point in range(points)]
+    return [int(column, 2) for column in columns_of(hypotheses[::-1], len(hypotheses[0]))]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from verify.dimensions.drawing import TreeLabels
+from verify.display import display_width
 
 # Lengths are SVG pixels. Labels are monospaced, so their widths are known without the font.
 _CHARACTER, _ROW, _BOX, _PADDING, _GAP, _MARGIN = 7.9, 28, 22, 9, 52, 14
@@ -57,7 +58,7 @@ class _Layout:
 
 def tree_svg(labels: TreeLabels) -> str:
     """One element with no style sheet and no ids, so that a page can hold several."""
-    layout = _Layout(labels, _cells)
+    layout = _Layout(labels, display_width)
     width, height = round(layout.width), layout.height
 
     def text(x: float, y: float, words: str, style: str) -> str:
@@ -133,10 +134,6 @@ def tree_tikz(labels: TreeLabels) -> str:
         if name:
             parts.append(f"  \\node[named] at {at(box.right, box.y)} {{{_tex(name)}}};")
     return "\n".join([*parts, "\\end{tikzpicture}\\LittlestoneEnd"])
-
-
-def _cells(words: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in words)
 
 
 def _tex(words: str) -> str:

@@ -9,8 +9,7 @@ from verify.language.vocabulary import NUMBERS, WORDS, Word
 
 def kind_of(expr: Expr) -> str:
     """`number`, `text`, the kind of an object, or `set of` one of these."""
-    while isinstance(expr, Defined):
-        expr = expr.body
+    expr = tree.meant(expr)
     if isinstance(expr, Apply | Object):
         return general(expr.kind)
     return "text" if isinstance(expr, Text) else "number"
@@ -21,8 +20,7 @@ def general(kind: str) -> str:
 
 
 def is_truth(expr: Expr) -> bool:
-    while isinstance(expr, Defined):
-        expr = expr.body
+    expr = tree.meant(expr)
     return isinstance(expr, Apply) and expr.kind == "truth"
 
 

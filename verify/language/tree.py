@@ -236,6 +236,13 @@ def map_children(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
     return expr
 
 
+def meant(expr: Expr) -> Expr:
+    """What a use of a definition stands for. Its parts are left as they are."""
+    while isinstance(expr, Defined):
+        expr = expr.body
+    return expr
+
+
 def written_out(expr: Expr) -> Expr:
     """With each definition replaced by what it means."""
     return written_out(expr.body) if isinstance(expr, Defined) else map_children(expr, written_out)

@@ -6,7 +6,7 @@ from typing import Any
 from verify.language.draft import links_of
 from verify.language.lines import Line, parse
 from verify.language.scope import Scope
-from verify.language.tree import Apply, Defined, Expr, Relation
+from verify.language.tree import Apply, Expr, Relation, meant
 from verify.language.vocabulary import WORDS
 
 
@@ -27,7 +27,5 @@ def names_in(use: Apply) -> dict[str, Expr]:
 
 def law_behind(law_or_vote: Expr) -> Expr:
     """As it was written, so that it prints under its own name."""
-    meant = law_or_vote
-    while isinstance(meant, Defined):
-        meant = meant.body
-    return meant.arguments[0] if isinstance(meant, Apply) and meant.name == "vote" else law_or_vote
+    inner = meant(law_or_vote)
+    return inner.arguments[0] if isinstance(inner, Apply) and inner.name == "vote" else law_or_vote

@@ -225,8 +225,7 @@ class CaseEvaluator(Evaluator):
         return int(value) if small and value.denominator == 1 else None
 
     def _log2(self, expr: Expr) -> Real:
-        while isinstance(expr, tree.Defined):
-            expr = expr.body
+        expr = tree.meant(expr)
         match expr:
             case tree.Binary("^", base, power) if forms.sign(self.real(base)) == 1:
                 return forms.times(self.real(power), self._log2(base))

@@ -19,10 +19,7 @@ if TYPE_CHECKING:
 
 def read(formula: "Formula") -> Factor:
     head, context = formula.take(), formula.context
-    scripts: dict[str, Nodes] = {}
-    while formula.text in ("_", "^") and formula.text not in scripts:
-        sign = formula.text
-        scripts[sign] = formula.script()
+    scripts = formula.scripts()
     reader = _limit if head.text == "\\lim" else _range
     index, ends, written = reader(formula, scripts.get("_", ()), scripts.get("^", ()), head.place)
     with context.binding(index, written):

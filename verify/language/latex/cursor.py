@@ -101,6 +101,13 @@ class Cursor:
             self.bracketed(any_closer)
         return self.since(start)
 
+    def scripts(self) -> dict[str, Nodes]:
+        """A subscript and a superscript, in either order, by their signs."""
+        found: dict[str, Nodes] = {}
+        while (sign := self.text) in ("_", "^") and sign not in found:
+            found[sign] = self.script()
+        return found
+
     def script(self) -> Nodes:
         """What the ^ or _ here applies to, which is one symbol unless it has braces."""
         start, sign, node = self.position, self.take(), self.take()

@@ -41,6 +41,7 @@ _PAIRS = {
 _BARS = {"\\lvert": OPENS, "\\rvert": CLOSES}
 _LENGTH = re.compile(r" ?[-+]? ?[\d.]+ ?(pt|em|ex|mu|cm|mm|in|bp|sp)")
 _ARGUMENT_COUNTS = {"\\frac": 2, "\\binom": 2, **dict.fromkeys(commands.MARKS, 1)}
+_SIZES = commands.SIZES | commands.OPENING_SIZES | commands.CLOSING_SIZES
 _WITH_OPTION = ("\\smash", "\\color", "\\textcolor", "\\displaybreak", "\\MoveEqLeft", "\\footnote")
 
 
@@ -157,7 +158,7 @@ class _Layout:
 
     def _symbol(self, token: Token, text: str) -> None:
         rest = self.rest
-        if text in commands.SIZES | commands.OPENING_SIZES | commands.CLOSING_SIZES:
+        if text in _SIZES:
             self._sized(token, text, rest.token().text)
         elif text in _BARS:
             self._add(token, "|", note=_BARS[text])

@@ -134,10 +134,7 @@ def _at_double_bar(nodes: list[Node]) -> list[list[Node]]:
 
 def _function(formula: "Formula", name: str, place: Place, is_plain: bool = False) -> Factor:
     """With `is_plain` it was written as in a proof file, where ln(x)^2 has one meaning."""
-    scripts: dict[str, Nodes] = {}
-    while formula.text in ("_", "^") and formula.text not in scripts:
-        sign = formula.text
-        scripts[sign] = formula.script()
+    scripts = formula.scripts()
     if "_" in scripts and name != "log":
         whole = f"\\{name}_{{{shown(scripts['_'])}}}"
         raise InputError(f"{whole} cannot be evaluated; declare it with 'opaque {whole}'", place)

@@ -2,11 +2,11 @@
 
 import re
 import textwrap
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from verify.audit.results import CheckResult, ClaimResult
+from verify.display import display_width
 from verify.report.html.layout import Slot, arrange
 
 # In pixels. Labels are monospaced, so their widths are known without the font.
@@ -58,7 +58,9 @@ def _parts(uses: Mapping[str, Sequence[str]]) -> Iterator[list[str]]:
 
 def _drawing(claims: Mapping[str, ClaimResult], uses: Mapping[str, Sequence[str]]) -> Drawing:
     labels = {name: _label(name) for name in claims}
-    widths = {name: max(map(_cells, lines)) * _CHARACTER + _MARK for name, lines in labels.items()}
+    widths = {
+        name: max(map(display_width, lines)) * _CHARACTER + _MARK for name, lines in labels.items()
+    }
     slots = [slot for row in arrange(widths, uses) for slot in row]
     paths = dict.fromkeys(claims, "")
     for slot in slots:
@@ -101,7 +103,3 @@ def _label(name: str) -> list[str]:
         return list(filter(None, (name[:cut], name[cut:])))
     first, second, *rest = textwrap.wrap(name, _LINE_LENGTH, break_on_hyphens=False)
     return [first, second + "…" * bool(rest)]
-
-
-def _cells(words: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in words)
